@@ -1,0 +1,47 @@
+/* A family is one kind of lowering. This layer knows only how its cases and programs are written.
+ */
+#ifndef DT_CORE_FAMILY_H
+#define DT_CORE_FAMILY_H
+
+#include "core/field.h"
+
+/* Every layer makes its table from this list. */
+#define DT_FAMILIES(ROW) ROW(tdm) ROW(gather) ROW(splat) ROW(dma) ROW(block) ROW(fold) ROW(vector)
+
+/* A layer may lack a family; its row is then NULL. */
+#define DT_ROW __attribute__((weak))
+
+#define DT_FAMILY_ID(name) DT_FAMILY_##name,
+enum dt_family_id { DT_FAMILIES(DT_FAMILY_ID) DT_FAMILY_COUNT };
+
+/* The first member of every family's case. A case is flat: memcpy copies it. */
+struct dt_case {
+    const struct dt_family *family;
+};
+
+/* The first member of every family's device. */
+struct dt_device {
+    char name[32]; /* empty for a device that is known by its parameters alone */
+};
+
+struct dt_family {
+    enum dt_family_id id;
+    const char *name;
+    const char *summary;
+    struct dt_record case_record, program_record;
+    struct dt_record device_record; /* empty if the family has no device */
+    const void *devices;            /* the built-in ones; the first is the default */
+    size_t device_count;
+    /* Fills in defaults that depend on other fields, then checks that the case is well formed and
+     * inside the product's limits. Whether it is legal on its device is the reference's matter. */
+    bool (*complete)(struct dt_case *any, struct dt_error *error);
+};
+
+#define DT_DECLARE_FAMILY(name) DT_ROW extern const struct dt_family dt_##name##_family;
+DT_FAMILIES(DT_DECLARE_FAMILY)
+
+extern const struct dt_family *const dt_families[DT_FAMILY_COUNT];
+
+const struct dt_family *dt_family_named(const char *name, struct dt_error *error);
+
+#endif

@@ -1,0 +1,43 @@
+/* What a target takes, narrowed by what the user asks for. Generators and the shrinker stay inside
+ * it, so that few cases are wasted as unsupported. */
+#ifndef DT_CORE_SCOPE_H
+#define DT_CORE_SCOPE_H
+
+#include "core/family.h"
+
+/* Bounds on every number under one key of a case, or the one value that the key keeps. */
+struct dt_key_scope {
+    const struct dt_field *field;
+    bool at_default, power_of_two;
+    int64_t min, max, multiple;
+    uint64_t choices; /* for a CHOICE or BOOL, a bit for each value allowed; 0 allows all */
+};
+
+/* An empty list sets no bound. */
+struct dt_family_scope {
+    bool included;
+    DT_LIST(const struct dt_device *) devices;
+    DT_LIST(struct dt_type) types;
+    DT_LIST(struct dt_key_scope) keys;
+    DT_LIST(const char *) passes; /* what pipelines are made of, each with its options */
+    const char *pipeline;         /* the one that --passes fixes, or NULL */
+    uint64_t lacks;               /* features that the target lacks; the family names the bits */
+};
+
+struct dt_scope {
+    const char *name; /* from a scope file, or NULL */
+    struct dt_family_scope of[DT_FAMILY_COUNT];
+};
+
+/* Each narrows the scope. `names` are separated by commas; a device may be a JSON file. */
+bool dt_scope_keep_families(struct dt_scope *scope, const char *names, struct dt_error *error);
+bool dt_scope_keep_devices(struct dt_scope *scope, const char *names, struct dt_arena *arena,
+                           struct dt_error *error);
+bool dt_scope_read(struct dt_scope *scope, const json_t *json, struct dt_arena *arena,
+                   struct dt_error *error);
+
+/* Moves a case's numbers to the nearest that the scope allows. It may need completing again. */
+void dt_scope_conform(const struct dt_scope *scope, struct dt_case *any);
+bool dt_scope_holds(const struct dt_scope *scope, const struct dt_case *any);
+
+#endif

@@ -1,0 +1,43 @@
+/* A target is the lowering under test. */
+#ifndef DT_LOWERING_TARGET_H
+#define DT_LOWERING_TARGET_H
+
+#include "core/answer.h"
+#include "core/scope.h"
+
+struct dt_target_options {
+    const char *spec;       /* as typed after --target */
+    const char *name;       /* --name, or NULL */
+    const char *pipeline;   /* --passes, or NULL. Only it may name a pass that is not known */
+    double timeout_seconds; /* for one case, start-up aside */
+    size_t batch;           /* --batch, or 0 */
+};
+
+/* Each kind of target has this as the first member of its own struct. Opening one leaves no child
+ * running, so that a campaign can fork its workers afterwards. */
+struct dt_target {
+    struct dt_target_options options;
+    const char *name;    /* in signatures: "engine", "fault:ID", "mlir-22", "exec"; never a path */
+    const char *version; /* stored with each finding */
+    struct dt_scope scope;
+    size_t batch;          /* how many cases it likes at once */
+    int32_t fold_depth;    /* how deep it promises to fold constants; 0 for no promise */
+    bool is_built_in;      /* the engine, with or without a fault: it runs in our own process */
+    struct dt_arena arena; /* holds all of the above; freed on closing */
+    /* Gives every case an answer; the cases may be of any families and any number. False means
+     * that the target cannot run at all. Once dt_stop_requested(), the answers mean nothing. */
+    bool (*lower)(struct dt_target *target, const struct dt_case *const *cases, size_t count,
+                  struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error);
+    void (*close)(struct dt_target *target); /* may be NULL */
+};
+
+enum dt_opening { DT_OPENED, DT_NO_SUCH_TARGET, DT_TARGET_CANNOT_RUN };
+
+enum dt_opening dt_target_open(const struct dt_target_options *options, struct dt_target **target,
+                               struct dt_error *error);
+void dt_target_close(struct dt_target *target);
+
+/* For each kind's opener: a cleared struct of `bytes` that starts with a target. */
+void *dt_target_new(const struct dt_target_options *options, size_t bytes);
+
+#endif

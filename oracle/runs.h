@@ -1,0 +1,51 @@
+/* Memory is never materialised. A source byte is known by its address, so what a reference wants
+ * and what a machine did are both lists of runs. Families that move lanes count lanes, not bytes.
+ */
+#ifndef DT_ORACLE_RUNS_H
+#define DT_ORACLE_RUNS_H
+
+#include "core/arena.h"
+
+/* Sources that are no address. Every real one, negative ones too, lies above them. */
+#define DT_SOURCE_ZERO INT64_MIN
+#define DT_SOURCE_FILL (INT64_MIN + 1)      /* a padding value other than zero */
+#define DT_SOURCE_UNDEFINED (INT64_MIN + 2) /* written, with no defined value */
+#define DT_SOURCE_UNTOUCHED (INT64_MIN + 3) /* never in a run; what lies between them */
+
+static inline bool dt_is_address(int64_t source) {
+    return source > DT_SOURCE_UNTOUCHED;
+}
+
+/* `source + length` and `destination + length` must not overflow. */
+struct dt_run {
+    int64_t destination, source, length;
+};
+
+/* Starts as {.arena = arena}. */
+struct dt_runs {
+    struct dt_arena *arena;
+    struct dt_run *at;
+    size_t count, capacity;
+};
+
+void dt_runs_reserve(struct dt_runs *runs);
+
+/* Adds a run, or lengthens the last one if this continues it. */
+static inline void dt_runs_add(struct dt_runs *runs, int64_t destination, int64_t source,
+                               int64_t length) {
+    if (runs->count > 0) {
+        struct dt_run *last = &runs->at[runs->count - 1];
+        const int64_t next = last->source + (dt_is_address(last->source) ? last->length : 0);
+        if (last->destination + last->length == destination && next == source) {
+            last->length += length;
+            return;
+        }
+    }
+    if (runs->count == runs->capacity) dt_runs_reserve(runs);
+    runs->at[runs->count++] = (struct dt_run){destination, source, length};
+}
+
+/* The source of the last run that covers `destination`. A linear search, for reports and tests. */
+int64_t dt_runs_source(const struct dt_runs *runs, int64_t destination);
+
+#endif
