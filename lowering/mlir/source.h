@@ -1,0 +1,27 @@
+/* A user's .mlir file as cases, one a function. */
+#ifndef DT_LOWERING_MLIR_SOURCE_H
+#define DT_LOWERING_MLIR_SOURCE_H
+
+#include "lowering/target.h"
+
+/* Exactly one of `any`, `unsupported` and `error` is set. */
+struct dt_mlir_entry {
+    size_t line;             /* in the file, from 1 */
+    const char *function;    /* its name; NULL with `error` */
+    struct dt_case *any;     /* complete, and with its pipeline */
+    const char *unsupported; /* the cause to count, such as an operation's name */
+    const char *error;       /* why the tool rejects one part between `// -----` lines */
+};
+
+struct dt_mlir_entries {
+    size_t count;
+    struct dt_mlir_entry *at;
+};
+
+/* `target` is an MLIR target, whose tool reads `text`. A `pipeline` of NULL is "canonicalize".
+ * Fails if the tool cannot be started, or the text or the pipeline is past its limit. */
+bool dt_mlir_read_source(struct dt_target *target, const char *text, size_t length,
+                         const char *pipeline, struct dt_mlir_entries *entries,
+                         struct dt_arena *arena, struct dt_error *error);
+
+#endif
