@@ -5,7 +5,7 @@
 #include "core/base.h"
 
 struct dt_error {
-    char text[512];
+    char text[1024];
 };
 
 DT_PRINTF(2) void dt_error_set(struct dt_error *error, const char *format, ...);

@@ -73,6 +73,10 @@ static inline void *dt_field_in(const struct dt_field *field, const void *holder
     return (char *)holder + field->offset;
 }
 
+static inline int64_t dt_field_max(const struct dt_field *field) {
+    return field->max != 0 ? field->max : DT_MAX_NUMBER;
+}
+
 /* The `dynamic` key of a case that has a window: a struct dt_window of divisors. */
 extern const struct dt_record dt_dynamic_window_record;
 

@@ -7,6 +7,9 @@
 
 #include <sys/types.h>
 
+/* How long a wait may last before it looks again at the clock and the wish to stop. */
+enum { DT_POLL_MILLISECONDS = 50 };
+
 struct dt_child {
     pid_t pid, guard;
     int input, output, errors; /* our ends of its standard streams; none blocks */
@@ -16,11 +19,26 @@ struct dt_child {
 /* `arguments` ends with NULL; its first entry is looked up in PATH. */
 bool dt_child_start(struct dt_child *child, const char *const *arguments, struct dt_error *error);
 
+/* Writes what it can without waiting, and returns how much. A child that no longer reads takes
+ * everything. */
+size_t dt_child_feed(struct dt_child *child, const char *input, size_t bytes);
+void dt_child_close_input(struct dt_child *child);
+bool dt_child_has_ended(const struct dt_child *child);
+
 /* Gives it `grace_seconds` to end by itself, ends its whole group, and returns its wait status. */
 int dt_child_end(struct dt_child *child, double grace_seconds);
 
 /* "exited with status 3", "was killed by SIGSEGV". */
 const char *dt_describe_status(int status, struct dt_arena *arena);
+
+/* What has been read from a pipe. Starts as {0}; the owner frees `bytes`. */
+struct dt_inbox {
+    char *bytes;
+    size_t count, capacity;
+};
+
+/* Reads once. False at the end of the stream. */
+bool dt_inbox_fill(struct dt_inbox *inbox, int descriptor);
 
 enum dt_ending { DT_EXITED, DT_SIGNALLED, DT_TIMED_OUT, DT_FLOODED, DT_INTERRUPTED };
 

@@ -20,8 +20,9 @@ struct dt_target {
     const char *name;    /* in signatures: "engine", "fault:ID", "mlir-22", "exec"; never a path */
     const char *version; /* stored with each finding */
     struct dt_scope scope;
-    size_t batch;          /* how many cases it likes at once */
-    int32_t fold_depth;    /* how deep it promises to fold constants; 0 for no promise */
+    const struct dt_family *home; /* the one to fuzz unless told otherwise, or NULL for all */
+    size_t batch;                 /* how many cases it likes at once */
+    int32_t fold_depth;           /* how deep it promises to fold constants; 0 for no promise */
     bool is_built_in;      /* the engine, with or without a fault: it runs in our own process */
     struct dt_arena arena; /* holds all of the above; freed on closing */
     /* Gives every case an answer; the cases may be of any families and any number. False means

@@ -21,6 +21,11 @@ struct dt_run {
     int64_t destination, source, length;
 };
 
+/* The source of one of a run's destinations. */
+static inline int64_t dt_run_source(const struct dt_run *run, int64_t destination) {
+    return run->source + (dt_is_address(run->source) ? destination - run->destination : 0);
+}
+
 /* Starts as {.arena = arena}. */
 struct dt_runs {
     struct dt_arena *arena;

@@ -13,7 +13,7 @@
 
 struct dt_arena *test_arena(void);
 
-/* JSON in tests may use ' for ". These fail the test on bad input. */
+/* JSON in tests may use ' for ". A bad case fails the test; a bad answer is a crash. */
 const char *test_json(const char *text);
 struct dt_case *test_case(const char *json);
 struct dt_answer test_answer(const struct dt_case *any, const char *json);

@@ -1,0 +1,53 @@
+#include "core/answer.h"
+
+#include "core/json.h"
+
+static const char *const keys[] = {
+    [DT_ANSWER_PROGRAM] = "program",
+    [DT_ANSWER_REFUSED] = "refused",
+    [DT_ANSWER_UNSUPPORTED] = "unsupported",
+    [DT_ANSWER_CRASHED] = "crashed",
+    [DT_ANSWER_TIMED_OUT] = "timed_out",
+    [DT_ANSWER_KERNEL] = "mlir",
+    NULL,
+};
+
+static bool read_answer(const struct dt_family *family, const json_t *json,
+                        struct dt_answer *answer, struct dt_arena *arena, struct dt_error *error) {
+    if (!dt_json_keys(json, keys, error)) return false;
+    if (json_object_size(json) != 1)
+        return DT_FAIL(error, "must have one key: program, mlir, refused, unsupported or crashed");
+    while (json_object_get(json, keys[answer->kind]) == NULL)
+        answer->kind++;
+    const json_t *value = json_object_get(json, keys[answer->kind]);
+    if (answer->kind != DT_ANSWER_PROGRAM) {
+        if (!json_is_string(value))
+            return DT_FAIL(error, "%s: must be a string", keys[answer->kind]);
+        answer->text = dt_arena_text(arena, json_string_value(value), json_string_length(value));
+        answer->cause = "reported";
+        return true;
+    }
+    void *program = dt_arena_zeroed(arena, family->program_record.bytes);
+    dt_record_reset(&family->program_record, program);
+    answer->program = program;
+    return dt_record_read(&family->program_record, value, NULL, program, arena, error) ||
+           DT_FAIL_IN(error, "program");
+}
+
+struct dt_answer dt_answer_parse(const struct dt_family *family, const char *text, size_t length,
+                                 struct dt_arena *arena) {
+    struct dt_error error;
+    struct dt_answer answer = {0};
+    json_t *json = dt_json_parse(text, length, &error);
+    if (json == NULL || !read_answer(family, json, &answer, arena, &error))
+        answer = dt_crashed("nonsense", dt_arena_printf(arena, "no answer: %s", error.text));
+    json_decref(json);
+    return answer;
+}
+
+json_t *dt_answer_write(const struct dt_family *family, const struct dt_answer *answer) {
+    json_t *value = answer->kind == DT_ANSWER_PROGRAM
+                        ? dt_record_write(&family->program_record, answer->program)
+                        : dt_json_text(answer->text);
+    return json_pack("{so}", keys[answer->kind], value);
+}
