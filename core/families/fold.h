@@ -233,7 +233,7 @@ uint64_t dt_fold_needs(const struct dt_fold_op *op);
  * readers and the family's `complete` have checked theirs. */
 bool dt_fold_check(const struct dt_fold_function *function, struct dt_error *error);
 
-/* An expression is written {"ops": [...]}, with the operations of a case; the last is its value. */
+/* An expression is written {"ops": [...]}, as the operations of a case are. */
 bool dt_fold_expression_read(const json_t *json, struct dt_fold_expression *expression,
                              struct dt_arena *arena, struct dt_error *error);
 json_t *dt_fold_expression_write(const struct dt_fold_expression *expression);
