@@ -1,0 +1,248 @@
+/* A program must refine its case: wherever the case is defined, it gives the same values, and it
+ * may put anything in the place of poison. */
+#include "oracle/oracle.h"
+#include "oracle/reference/fold_assignments.h"
+
+#include <string.h>
+
+enum { SAME_VALUE, NO_NEW_POISON, NO_NEW_UNDEFINED, CONSTANTS_FOLDED, RULE_COUNT };
+
+static const struct dt_rule rules[RULE_COUNT] = {
+    [SAME_VALUE] = {"value", DT_BASIS_VENDOR, "A result that has a value keeps that value."},
+    [NO_NEW_POISON] = {"poison", DT_BASIS_VENDOR, "A result that has a value is not made poison."},
+    [NO_NEW_UNDEFINED] = {"undefined", DT_BASIS_VENDOR, "A run that is defined stays defined."},
+    [CONSTANTS_FOLDED] = {"depth", DT_BASIS_OURS,
+                          "A constant expression within the target's fold depth is folded."},
+};
+
+enum { CASES_A_LONG_SEARCH = 1024, SAFE_AFFINE_BITS = 63 };
+
+struct contest {
+    struct dt_trial *trial;
+    struct dt_fold_function function, program;
+    size_t argument_count;
+    uint16_t *counterparts; /* for each of the program's results, the case's */
+    struct dt_fold_value *expected, *actual;
+};
+
+static struct dt_legality legality(const struct dt_case *any, struct dt_arena *arena) {
+    (void)any;
+    (void)arena;
+    return (struct dt_legality){0};
+}
+
+static bool takes_same_arguments(const struct contest *contest) {
+    if (dt_fold_argument_count(&contest->program) != contest->argument_count) return false;
+    for (size_t i = 0; i < contest->argument_count; i++)
+        if (contest->program.ops[i].type.bits != contest->function.ops[i].type.bits) return false;
+    return true;
+}
+
+/* A vector may come back whole, or as a scalar for each lane. */
+static bool pair_results(struct contest *contest) {
+    const struct dt_fold_function *function = &contest->function, *program = &contest->program;
+    size_t next = 0;
+    for (size_t i = 0; i < function->result_count; i++) {
+        const struct dt_fold_type wanted = function->ops[function->results[i]].type;
+        for (size_t lane = 0; lane < DT_MAX(wanted.lanes, 1u); next++) {
+            if (next == program->result_count) return false;
+            const struct dt_fold_type given = program->ops[program->results[next]].type;
+            if (given.bits != wanted.bits) return false;
+            if (given.lanes != 0 && (given.lanes != wanted.lanes || lane > 0)) return false;
+            contest->counterparts[next] = (uint16_t)i;
+            lane += DT_MAX(given.lanes, 1u);
+        }
+    }
+    return next == program->result_count;
+}
+
+/* Overflow in an affine expression is not specified, and a compiler may regroup the terms, also
+ * across affine.apply operations. This bounds the bits that any such grouping needs. */
+static bool regrouping_may_overflow(const struct contest *contest) {
+    unsigned bits[DT_FOLD_MAX_CASE_OPS];
+    for (size_t at = 0; at < contest->function.count; at++) {
+        const struct dt_fold_op *op = &contest->function.ops[at];
+        const unsigned left = op->operands[0], right = op->operands[1];
+        if (op->code < DT_FOLD_APPLY || op->code == DT_FOLD_TERM_CONSTANT) {
+            const uint64_t value = contest->expected[at].bits;
+            bits[at] = 64u - (unsigned)__builtin_clzll(((int64_t)value < 0 ? -value : value) | 1);
+        } else if (op->code < DT_FOLD_TERM_CONSTANT) {
+            bits[at] = bits[left];
+        } else {
+            bits[at] = op->code < DT_FOLD_TERM_MUL ? DT_MAX(bits[left], bits[right]) + 1
+                                                   : bits[left] + bits[right];
+            if (bits[at] > SAFE_AFFINE_BITS) return true;
+        }
+    }
+    return false;
+}
+
+static const char *value_text(struct dt_arena *arena, struct dt_fold_value value,
+                              struct dt_fold_type type) {
+    if (value.is_poison) return "poison";
+    return dt_arena_printf(arena, "%" PRId64, dt_fold_printed(value.bits, type));
+}
+
+/* "with x0 = 3, x1 = -1, ", or nothing if there is no argument. */
+static const char *assignment_text(const struct contest *contest) {
+    struct dt_arena *arena = contest->trial->arena;
+    const char *text = contest->argument_count > 0 ? "with " : "";
+    for (size_t i = 0; i < contest->argument_count; i++)
+        text = dt_arena_printf(arena, "%sx%zu = %s, ", text, i,
+                               value_text(arena, contest->expected[i], contest->function.ops[i].type));
+    return text;
+}
+
+static bool is_waived(const struct contest *contest, size_t row) {
+    struct dt_trial *trial = contest->trial;
+    if (!(trial->terms->waived[DT_FAMILY_fold] & DT_RULE(row))) return false;
+    trial->verdict.waived = &rules[row];
+    return true;
+}
+
+/* Returns whether the difference at `result`, or in how the run ended, is a finding. */
+static bool convicts(const struct contest *contest, struct dt_fold_run run, size_t result) {
+    struct dt_trial *trial = contest->trial;
+    const struct dt_fold_function *program = &contest->program;
+    const size_t row = run.ending == DT_FOLD_UNDEFINED                     ? NO_NEW_UNDEFINED
+                       : contest->actual[program->results[result]].is_poison ? NO_NEW_POISON
+                                                                             : SAME_VALUE;
+    if (regrouping_may_overflow(contest) || is_waived(contest, row)) return false;
+
+    struct dt_fold_witness *witness = DT_NEW(trial->arena, struct dt_fold_witness, 1);
+    *witness = (struct dt_fold_witness){
+        .expected = {contest->function, {.ending = DT_FOLD_DEFINED}, contest->expected},
+        .actual = {*program, run, contest->actual},
+        .expected_result = contest->counterparts[result],
+        .actual_result = result,
+    };
+    trial->witness = witness;
+    if (row == NO_NEW_UNDEFINED)
+        return dt_breaks(trial, DT_UNDEFINED, row,
+                         "%sthe case is defined, but the program's %s is undefined",
+                         assignment_text(contest), dt_fold_op_name(&program->ops[run.at]));
+    const size_t at = contest->function.results[witness->expected_result];
+    const struct dt_fold_type type = contest->function.ops[at].type;
+    return dt_breaks(trial, row == SAME_VALUE ? DT_WRONG_VALUE : DT_NEW_POISON, row,
+                     "%sresult %zu must be %s but is %s", assignment_text(contest),
+                     witness->expected_result, value_text(trial->arena, contest->expected[at], type),
+                     value_text(trial->arena, contest->actual[program->results[result]], type));
+}
+
+/* On the assignment that `expected` starts with. One on which the case is open is passed over. */
+static bool refines(const struct contest *contest) {
+    if (dt_fold_evaluate(&contest->function, contest->expected).ending != DT_FOLD_DEFINED)
+        return true;
+    for (size_t i = 0; i < contest->argument_count; i++)
+        contest->actual[i] = contest->expected[i];
+    const struct dt_fold_run run = dt_fold_evaluate(&contest->program, contest->actual);
+    if (run.ending == DT_FOLD_UNDEFINED) return !convicts(contest, run, 0);
+    for (size_t i = 0; i < contest->program.result_count; i++) {
+        const struct dt_fold_value given = contest->actual[contest->program.results[i]];
+        const struct dt_fold_value wanted =
+            contest->expected[contest->function.results[contest->counterparts[i]]];
+        if (wanted.is_poison || (!given.is_poison && given.bits == wanted.bits)) continue;
+        if (convicts(contest, run, i)) return false;
+    }
+    return true;
+}
+
+/* A sum, so that a case is chosen or not whatever the order of its operations. */
+static bool is_chosen_for_long_search(const struct dt_fold_function *function) {
+    uint64_t sum = 0;
+    for (size_t at = 0; at < function->count; at++) {
+        const struct dt_fold_op *op = &function->ops[at];
+        const uint64_t part = (op->constant * 64 + op->code) * 128 + op->type.bits;
+        sum += part * part;
+    }
+    return sum * UINT64_C(0x9e3779b97f4a7c15) < UINT64_MAX / CASES_A_LONG_SEARCH;
+}
+
+/* Every function refines itself. */
+static bool is_unchanged(const struct contest *contest) {
+    const struct dt_fold_function *function = &contest->function, *program = &contest->program;
+    if (function->count != program->count || function->result_count != program->result_count)
+        return false;
+    for (size_t at = 0; at < function->count; at++) {
+        const struct dt_fold_op *a = &function->ops[at], *b = &program->ops[at];
+        if (a->code != b->code || a->flags != b->flags || a->predicate != b->predicate ||
+            a->type.bits != b->type.bits || a->constant != b->constant ||
+            memcmp(a->operands, b->operands, sizeof a->operands) != 0)
+            return false;
+    }
+    return memcmp(function->results, program->results,
+                  function->result_count * sizeof *function->results) == 0;
+}
+
+static bool always_refines(const struct contest *contest) {
+    if (is_unchanged(contest)) return true;
+    struct dt_fold_assignments assignments;
+    dt_fold_assignments_start(&assignments, &contest->function, &contest->program,
+                              contest->trial->terms->thorough ||
+                                  is_chosen_for_long_search(&contest->function));
+    while (dt_fold_assignments_next(&assignments, contest->expected))
+        if (!refines(contest)) return false;
+    return true;
+}
+
+/* For each value, the operations on its longest path to a constant. INT32_MAX stands for a value
+ * that holds an unknown, or a step that is poison or not defined. */
+static void measure_depths(const struct contest *contest, int32_t *depths) {
+    const struct dt_fold_op *ops = contest->function.ops;
+    for (size_t at = 0; at < contest->function.count; at++) {
+        int32_t deepest = ops[at].code == DT_FOLD_ARGUMENT ? INT32_MAX : -1;
+        for (size_t i = 0; i < dt_fold_kinds[ops[at].code].operand_count; i++)
+            deepest = DT_MAX(deepest, depths[ops[at].operands[i]]);
+        const bool is_constant = deepest < INT32_MAX &&
+                                 dt_fold_step(ops, at, contest->expected) == DT_FOLD_DEFINED &&
+                                 !contest->expected[at].is_poison;
+        depths[at] = is_constant ? deepest + 1 : INT32_MAX;
+    }
+}
+
+static void judge_folding(const struct contest *contest) {
+    struct dt_trial *trial = contest->trial;
+    int32_t depths[DT_FOLD_MAX_CASE_OPS];
+    measure_depths(contest, depths);
+    for (size_t i = 0; i < contest->program.result_count; i++) {
+        const size_t result = contest->counterparts[i], at = contest->function.results[result];
+        const struct dt_fold_op *given = &contest->program.ops[contest->program.results[i]];
+        if (depths[at] >= trial->terms->fold_depth || given->code == DT_FOLD_CONSTANT) continue;
+        dt_breaks(trial, DT_WASTEFUL, CONSTANTS_FOLDED,
+                  "result %zu is always %s and lies %" PRId32
+                  " deep, within the fold depth of %" PRId32 ", but is left as %s",
+                  result, value_text(trial->arena, contest->expected[at], given->type), depths[at],
+                  trial->terms->fold_depth, dt_fold_op_name(given));
+        return;
+    }
+}
+
+static void judge(struct dt_trial *trial, const void *answer) {
+    const struct dt_fold_function function =
+        dt_fold_case_function((const struct dt_fold_case *)trial->any);
+    const struct dt_fold_function *program = answer;
+    struct contest contest = {
+        .trial = trial,
+        .function = function,
+        .program = *program,
+        .argument_count = dt_fold_argument_count(&function),
+        .counterparts = DT_NEW(trial->arena, uint16_t, program->result_count),
+        .expected = DT_NEW(trial->arena, struct dt_fold_value, function.count),
+        .actual = DT_NEW(trial->arena, struct dt_fold_value, program->count),
+    };
+    struct dt_error error;
+    if (!dt_fold_check(program, &error))
+        dt_conclude(trial, DT_CRASH, "verifier", "the program is ill formed: %s", error.text);
+    else if (!takes_same_arguments(&contest) || !pair_results(&contest))
+        dt_conclude(trial, DT_CRASH, "signature",
+                    "the program's arguments or results are not those of the case");
+    else if (always_refines(&contest) && trial->terms->fold_depth > 0)
+        judge_folding(&contest);
+}
+
+const struct dt_oracle dt_fold_oracle = {
+    .rules = rules,
+    .rule_count = RULE_COUNT,
+    .legality = legality,
+    .judge = judge,
+};
