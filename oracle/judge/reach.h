@@ -1,0 +1,16 @@
+/* For cases and programs that lie past what a reference or a machine can walk. */
+#ifndef DT_ORACLE_JUDGE_REACH_H
+#define DT_ORACLE_JUDGE_REACH_H
+
+#include "oracle/oracle.h"
+
+/* Both set the verdict and return false. With its rule waived, such a case is not judged. */
+bool dt_beyond_reach(struct dt_trial *trial, enum dt_outcome outcome, size_t row,
+                     const char *detail);
+bool dt_too_large(struct dt_trial *trial);
+
+static inline int64_t dt_within_numbers(dt_wide number) {
+    return (int64_t)DT_MAX(-DT_MAX_NUMBER, DT_MIN(number, DT_MAX_NUMBER));
+}
+
+#endif
