@@ -2,8 +2,11 @@
 
 bool dt_beyond_reach(struct dt_trial *trial, enum dt_outcome outcome, size_t row,
                      const char *detail) {
-    if (!dt_breaks(trial, outcome, row, "%s", detail))
-        dt_conclude(trial, DT_UNSUPPORTED, "a case that cannot be run", "%s", detail);
+    return !dt_breaks(trial, outcome, row, "%s", detail) && dt_cannot_run(trial, detail);
+}
+
+bool dt_cannot_run(struct dt_trial *trial, const char *detail) {
+    dt_conclude(trial, DT_UNSUPPORTED, "cannot be run without a waived rule", "%s", detail);
     return false;
 }
 

@@ -4,9 +4,11 @@
 
 #include "oracle/oracle.h"
 
-/* Both set the verdict and return false. With its rule waived, such a case is not judged. */
+/* All three set the verdict and return false. The first blames a rule; with that rule waived the
+ * case is not judged, as after the other two. */
 bool dt_beyond_reach(struct dt_trial *trial, enum dt_outcome outcome, size_t row,
                      const char *detail);
+bool dt_cannot_run(struct dt_trial *trial, const char *detail);
 bool dt_too_large(struct dt_trial *trial);
 
 static inline int64_t dt_within_numbers(dt_wide number) {

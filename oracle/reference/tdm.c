@@ -1,5 +1,6 @@
 #include "oracle/reference/tdm.h"
 
+#include "oracle/reference/dynamic.h"
 #include "oracle/reference/tensor.h"
 
 #define ADDRESS_END (INT64_C(1) << 57)
@@ -99,7 +100,7 @@ static void require(struct dt_legality *legality, bool holds, enum dt_tdm_rule r
                     bool at_run_time) {
     if (holds) return;
     legality->broken |= DT_RULE(rule);
-    if (at_run_time) legality->not_judged = "a dynamic value is outside the device's limits";
+    if (at_run_time) legality->not_judged = DT_DYNAMIC_OUTSIDE_LIMITS;
 }
 
 static void check_dimension(const struct dt_tdm_case *tdm, size_t k, struct dt_legality *legality) {

@@ -69,9 +69,3 @@ const char *dt_name_element(const struct dt_window *window, dt_wide offset,
         indices = dt_arena_printf(arena, "%s%s%" PRId64, indices, k > 0 ? ", " : "", index[k]);
     return dt_arena_printf(arena, "[%s]", indices);
 }
-
-bool dt_any_dynamic(const struct dt_ints *divisors) {
-    for (size_t k = 0; k < divisors->count; k++)
-        if (dt_is_dynamic(divisors, k)) return true;
-    return false;
-}

@@ -41,7 +41,4 @@ static inline void dt_next_coordinate(const struct dt_ints *tile, int64_t *coord
 /* The element at an offset, such as "[3, 17]"; NULL if none is found there. */
 const char *dt_name_element(const struct dt_window *window, dt_wide offset, struct dt_arena *arena);
 
-/* Whether any entry of a list under a case's `dynamic` key is seen only at run time. */
-bool dt_any_dynamic(const struct dt_ints *divisors);
-
 #endif

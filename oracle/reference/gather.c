@@ -1,0 +1,117 @@
+#include "oracle/reference/gather.h"
+
+#include "oracle/reference/dynamic.h"
+#include "oracle/reference/tensor.h"
+
+/* It is its own inverse, so it also gives the column that is stored at a place. */
+static int64_t swizzled(struct dt_gather_swizzle swizzle, int64_t row, int64_t column) {
+    if (swizzle.phases == 0) return column;
+    const int64_t chunk = (column / swizzle.unit) ^ (row % swizzle.phases);
+    const dt_wide moved = (dt_wide)chunk * swizzle.unit + column % swizzle.unit;
+    return (int64_t)DT_MIN(moved, DT_MAX_NUMBER);
+}
+
+int64_t dt_gather_reference(const struct dt_gather_case *gather, struct dt_gather_layout layout,
+                            struct dt_runs *lds) {
+    const int64_t grains = gather->type.bits / dt_gather_grain_bits(gather->type);
+    const int64_t rows = dt_gather_rows(gather);
+    const int64_t columns = dt_gather_columns(gather);
+    const size_t last = gather->window.tile.count - 1;
+    int64_t coordinate[DT_MAX_RANK] = {0};
+    for (int64_t row = 0; row < rows; row++) {
+        for (int64_t place = 0; place < columns; place++) {
+            coordinate[last] = swizzled(layout.swizzle, row, place);
+            if (coordinate[last] >= columns) return row;
+            int64_t offset = 0;
+            const bool inside = dt_tile_element(&gather->window, coordinate, &offset);
+            dt_runs_add(lds, (row * layout.pitch + place) * grains,
+                        inside ? offset * grains : DT_SOURCE_ZERO, grains);
+        }
+        coordinate[last] = columns - 1;
+        dt_next_coordinate(&gather->window.tile, coordinate);
+    }
+    return DT_NONE;
+}
+
+dt_wide dt_gather_padded_pitch(const struct dt_gather_case *gather) {
+    const dt_wide pad_bits = (dt_wide)gather->pad * 8;
+    if (pad_bits == 0 || pad_bits % gather->type.bits != 0) return dt_gather_columns(gather);
+    return dt_gather_columns(gather) + pad_bits / gather->type.bits;
+}
+
+dt_wide dt_gather_allocation_bytes(const struct dt_gather_case *gather, dt_wide pitch,
+                                   int64_t lane_bytes) {
+    const int64_t tile_bits = dt_ints_product(&gather->window.tile) * gather->type.bits;
+    const int64_t load_bits = gather->threads * lane_bytes * 8;
+    const int64_t tail_bits = (load_bits - tile_bits % load_bits) % load_bits;
+    return (dt_gather_rows(gather) * pitch * gather->type.bits + tail_bits + 7) >> 3;
+}
+
+bool dt_gather_must_keep_padding(const struct dt_gather_case *gather, int64_t lane_bytes) {
+    const dt_wide pitch = dt_gather_padded_pitch(gather);
+    const int64_t row_bits = dt_gather_columns(gather) * gather->type.bits;
+    return pitch > dt_gather_columns(gather) && !dt_any_dynamic(&gather->dynamic.tile) &&
+           row_bits % (gather->threads * lane_bytes * 8) == 0 &&
+           dt_gather_allocation_bytes(gather, pitch, lane_bytes) <= gather->device.lds_bytes;
+}
+
+/* What a lowering can rely on: an entry itself or, if it is dynamic, its divisor. */
+static int64_t known(const struct dt_ints *values, const struct dt_ints *divisors, size_t k) {
+    return dt_is_dynamic(divisors, k) ? divisors->at[k] : values->at[k];
+}
+
+static bool has_width(const struct dt_gather_device *device, int64_t lane_bytes) {
+    for (size_t i = 0; i < device->lane_bytes.count; i++)
+        if (device->lane_bytes.at[i] == lane_bytes) return true;
+    return false;
+}
+
+/* The first rule that stands in the way of loads of one width, or the meaning if none does. */
+static enum dt_gather_rule obstacle(const struct dt_gather_case *gather,
+                                    const struct dt_window *dynamic, int64_t lane_bytes) {
+    const struct dt_window *window = &gather->window;
+    const size_t last = window->tile.count - 1;
+    const int64_t bits = gather->type.bits;
+    if (!has_width(&gather->device, lane_bytes) || lane_bytes * 8 % bits != 0)
+        return DT_GATHER_RULE_ELEMENT;
+    const int64_t elements = lane_bytes * 8 / bits;
+    if (window->tile.at[last] % elements != 0) return DT_GATHER_RULE_ROW;
+    if (known(&window->shape, &dynamic->shape, last) % elements != 0) return DT_GATHER_RULE_BOUND;
+    if (known(&window->origin, &dynamic->origin, last) % elements != 0)
+        return DT_GATHER_RULE_ORIGIN;
+    if (window->strides.at[last] != 1 || dt_is_dynamic(&dynamic->strides, last))
+        return DT_GATHER_RULE_INNER_STRIDE;
+    for (size_t k = 0; k < last; k++)
+        if (known(&window->strides, &dynamic->strides, k) % 8 * bits % 8 != 0)
+            return DT_GATHER_RULE_PACKING;
+    if (dt_ints_product(&window->tile) > DT_MAX_ELEMENTS ||
+        dt_gather_allocation_bytes(gather, window->tile.at[last], lane_bytes) >
+            gather->device.lds_bytes)
+        return DT_GATHER_RULE_LDS;
+    return DT_GATHER_RULE_MEANING;
+}
+
+/* Only lanes of 4 and 16 bytes fill their slots. A case breaks the rule that stops the width which
+ * gets furthest. */
+static dt_rule_set broken_rule(const struct dt_gather_case *gather,
+                               const struct dt_window *dynamic) {
+    const enum dt_gather_rule narrow = obstacle(gather, dynamic, 4);
+    if (narrow == DT_GATHER_RULE_MEANING) return 0;
+    const enum dt_gather_rule wide = obstacle(gather, dynamic, 16);
+    return wide == DT_GATHER_RULE_MEANING ? 0 : DT_RULE(DT_MAX(narrow, wide));
+}
+
+struct dt_legality dt_gather_legality(const struct dt_case *any, struct dt_arena *arena) {
+    (void)arena;
+    static const struct dt_window all_static;
+    const struct dt_gather_case *gather = (const struct dt_gather_case *)any;
+    const struct dt_window *dynamic = &gather->dynamic;
+    const bool dynamic_tile = dt_any_dynamic(&dynamic->tile);
+    const bool dynamic_step = dt_is_dynamic(&dynamic->strides, gather->window.tile.count - 1);
+    struct dt_legality legality = {.broken = broken_rule(gather, &all_static)};
+    legality.may_refuse = legality.broken == 0 && (dynamic_tile || broken_rule(gather, dynamic));
+    if ((dynamic_tile && legality.broken == DT_RULE(DT_GATHER_RULE_LDS)) ||
+        (dynamic_step && legality.broken == DT_RULE(DT_GATHER_RULE_INNER_STRIDE)))
+        legality.not_judged = DT_DYNAMIC_OUTSIDE_LIMITS;
+    return legality;
+}
