@@ -59,7 +59,8 @@ static int64_t phases(int64_t chunks) {
     return chunks == 2 || chunks == 4 ? chunks : 0;
 }
 
-static int64_t source_column(const struct dt_gather_swizzle *swizzle, struct dt_gather_place place) {
+static int64_t source_column(const struct dt_gather_swizzle *swizzle,
+                             struct dt_gather_place place) {
     if (swizzle->phases == 0) return place.column;
     const int64_t chunk = (place.column / swizzle->unit) ^ (place.row % swizzle->phases);
     return chunk * swizzle->unit + place.column % swizzle->unit;
@@ -223,7 +224,8 @@ static void address_lanes(const struct dt_gather_rules *rules, const struct dt_g
         }
         const int64_t column = first_column + rules->source_column(&plan->swizzle, place);
         const bool is_masked = row_start == DT_NONE || column >= end_column;
-        sources[lane] = is_masked ? DT_NONE : rules->byte_offset(row_start + column, gather->type.bits);
+        sources[lane] =
+            is_masked ? DT_NONE : rules->byte_offset(row_start + column, gather->type.bits);
         place.column += plan->lane_elements;
     }
 }
@@ -257,4 +259,5 @@ static struct dt_answer lower(const struct dt_rulebook *book, const struct dt_ca
     return dt_lowered(dt_arena_copy(arena, &program, sizeof program));
 }
 
-const struct dt_engine dt_gather_engine = {&dt_gather_right_rules, sizeof dt_gather_right_rules, lower};
+const struct dt_engine dt_gather_engine = {&dt_gather_right_rules, sizeof dt_gather_right_rules,
+                                           lower};

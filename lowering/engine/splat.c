@@ -93,7 +93,8 @@ static const char *check_widening(const struct dt_splat_rules *rules,
                                   int64_t group) {
     if (splat->count != 1) return "a widened load requires one source element";
     if (group <= 0 || splat->lanes % group != 0 || group % loaded != 0)
-        return "incompatible splat load width: the access must divide sub_simd_lanes, and that the lanes";
+        return "incompatible splat load width: the access must divide sub_simd_lanes, and that the "
+               "lanes";
     if (splat->stride != 1 || splat->dynamic.stride != DT_NONE)
         return "a widened load requires a contiguous innermost source dimension";
     if (!rules->stays_in_view(splat, loaded))
@@ -106,7 +107,8 @@ static void emit(struct dt_splat_program *program, struct dt_splat_operation ope
 }
 
 /* Indices that pick the `loaded` lanes in order from lane `first` on, and zero elsewhere. */
-static int64_t *pick_in_order(int64_t count, int64_t first, int64_t loaded, struct dt_arena *arena) {
+static int64_t *pick_in_order(int64_t count, int64_t first, int64_t loaded,
+                              struct dt_arena *arena) {
     int64_t *indices = dt_arena_take(arena, (size_t)count * sizeof *indices);
     for (int64_t lane = 0; lane < count; lane++)
         indices[lane] = lane >= first && lane < first + loaded ? lane - first : -1;
@@ -140,7 +142,8 @@ static struct dt_splat_operation plan_load(const struct dt_splat_rules *rules,
 
     const int64_t word_bits = splat->device.word_size * 8;
     const int64_t element_words = (splat->type.bits + word_bits - 1) / word_bits;
-    const int64_t *access = fit(rules, &splat->device.accesses, splat->count * element_words, INT64_MAX);
+    const int64_t *access =
+        fit(rules, &splat->device.accesses, splat->count * element_words, INT64_MAX);
     if (access == NULL) return load;
     load.lanes = access[SIZE] / element_words;
     load.access = (struct dt_ints){2, {access[SIZE], access[ALIGNMENT]}};

@@ -107,7 +107,8 @@ static bool split_among_waves(const struct dt_tdm_case *tdm, struct dt_tdm_plan 
     int64_t waves_left = tdm->waves;
     plan->cuts.count = plan->tile.count = tile->count;
     for (size_t k = 0; k < tile->count; k++) {
-        const struct dt_ints *known = dt_is_dynamic(&tdm->dynamic.tile, k) ? &tdm->dynamic.tile : tile;
+        const struct dt_ints *known =
+            dt_is_dynamic(&tdm->dynamic.tile, k) ? &tdm->dynamic.tile : tile;
         plan->cuts.at[k] = greatest_common_divisor(known->at[k], waves_left);
         plan->tile.at[k] = tile->at[k] / plan->cuts.at[k];
         waves_left /= plan->cuts.at[k];
@@ -189,8 +190,10 @@ enum {
     PAD_INTERVAL = GROUP_1 + 22,
     PAD_AMOUNT = GROUP_1 + 25,
 };
-static const unsigned tensor_dims[] = {GROUP_1 + 48, GROUP_1 + 80, GROUP_2, GROUP_2 + 32, GROUP_3 + 48};
-static const unsigned tile_dims[] = {GROUP_1 + 112, GROUP_1 + 128, GROUP_1 + 144, GROUP_2 + 112, GROUP_3 + 80};
+static const unsigned tensor_dims[] = {GROUP_1 + 48, GROUP_1 + 80, GROUP_2, GROUP_2 + 32,
+                                       GROUP_3 + 48};
+static const unsigned tile_dims[] = {GROUP_1 + 112, GROUP_1 + 128, GROUP_1 + 144, GROUP_2 + 112,
+                                     GROUP_3 + 80};
 static const unsigned dim_strides[] = {GROUP_1 + 160, GROUP_1 + 208, GROUP_2 + 64, GROUP_3};
 
 /* The limits, checked before, keep each value inside its field. */

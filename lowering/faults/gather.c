@@ -50,8 +50,8 @@ static int64_t multiple_of_share(const struct dt_gather_case *gather, int64_t el
     const int64_t width = dt_gather_right_rules.lane_elements(gather, elements);
     const int64_t share = (elements + gather->threads - 1) / gather->threads;
     const int64_t shares = width / share * share;
-    const bool fits = shares != 0 && shares * gather->type.bits % 8 == 0 &&
-                      dt_gather_rows_divide(gather, shares);
+    const bool fits =
+        shares != 0 && shares * gather->type.bits % 8 == 0 && dt_gather_rows_divide(gather, shares);
     return fits ? shares : width;
 }
 
@@ -77,8 +77,10 @@ static int64_t a_byte_at_least(int64_t index, int64_t element_bits) {
     return dt_gather_right_rules.byte_offset(index, DT_MAX(element_bits, 8));
 }
 
-#define PLANT(number, rule, wrong) \
-    static void plant_##number(void *rules) { ((struct dt_gather_rules *)rules)->rule = wrong; }
+#define PLANT(number, rule, wrong)                       \
+    static void plant_##number(void *rules) {            \
+        ((struct dt_gather_rules *)rules)->rule = wrong; \
+    }
 
 PLANT(01, tail, tail_even_when_aligned)
 PLANT(02, tail, no_tail)

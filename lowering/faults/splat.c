@@ -30,8 +30,10 @@ static bool last_listed(int64_t alignment, int64_t best_alignment) {
     return true;
 }
 
-#define PLANT(number, rule, wrong) \
-    static void plant_##number(void *rules) { ((struct dt_splat_rules *)rules)->rule = wrong; }
+#define PLANT(number, rule, wrong)                      \
+    static void plant_##number(void *rules) {           \
+        ((struct dt_splat_rules *)rules)->rule = wrong; \
+    }
 
 PLANT(01, provides_groups, any_groups)
 PLANT(02, owes_spread, never_spread)
@@ -47,9 +49,11 @@ static const struct dt_fault faults[] = {
      "the feature test passes over sub_simd_lanes", plant_01},
     {"splat-02", DT_FAMILY_splat, SCHEDULER " PR 170",
      "a widened load is repeated and never spread, so its neighbours show", plant_02},
-    {"splat-03", DT_FAMILY_splat, DIALECTS ", a hazard named in the ktdf.read_from_fifo splat change",
+    {"splat-03", DT_FAMILY_splat,
+     DIALECTS ", a hazard named in the ktdf.read_from_fifo splat change",
      "a read loses its splat mark when it becomes a memref read", plant_03},
-    {"splat-04", DT_FAMILY_splat, SCHEDULER " a2ed8c16", "a load is widened past the view's end", plant_04},
+    {"splat-04", DT_FAMILY_splat, SCHEDULER " a2ed8c16", "a load is widened past the view's end",
+     plant_04},
     {"splat-05", DT_FAMILY_splat, DIALECTS " e1bbe7f",
      "among accesses of one size the last is taken, whatever alignment it needs", plant_05},
 };

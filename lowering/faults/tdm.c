@@ -44,8 +44,10 @@ static bool any_piece(const struct dt_tdm_plan *plan) {
     return true;
 }
 
-#define PLANT(number, rule, wrong) \
-    static void plant_##number(void *rules) { ((struct dt_tdm_rules *)rules)->rule = wrong; }
+#define PLANT(number, rule, wrong)                    \
+    static void plant_##number(void *rules) {         \
+        ((struct dt_tdm_rules *)rules)->rule = wrong; \
+    }
 
 PLANT(01, stride_field, stride_of_own_dimension)
 PLANT(02, stride_field, stride_in_32_bits)
@@ -60,7 +62,8 @@ PLANT(10, is_unbroken, any_piece)
 static const struct dt_fault faults[] = {
     {"tdm-01", DT_FAMILY_tdm, "llvm/llvm-project PR 174008",
      "each stride field gets the stride of the dimension inside it", plant_01},
-    {"tdm-02", DT_FAMILY_tdm, "triton-lang/triton PR 10287", "strides lose all but 32 bits", plant_02},
+    {"tdm-02", DT_FAMILY_tdm, "triton-lang/triton PR 10287", "strides lose all but 32 bits",
+     plant_02},
     {"tdm-03", DT_FAMILY_tdm, "triton-lang/triton PR 10097",
      "a pad interval that is too long is encoded, and spills into the pad amount", plant_03},
     {"tdm-04", DT_FAMILY_tdm, "iree-org/wave PR 399",
