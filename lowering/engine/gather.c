@@ -10,7 +10,7 @@ static int64_t tail(int64_t elements, int64_t round_elements) {
     return (round_elements - elements % round_elements) % round_elements;
 }
 
-bool dt_gather_device_loads(const struct dt_gather_device *device, int64_t lane_bytes) {
+bool dt_gather_has_load_size(const struct dt_gather_device *device, int64_t lane_bytes) {
     for (size_t i = 0; i < device->lane_bytes.count; i++)
         if (device->lane_bytes.at[i] == lane_bytes) return true;
     return false;
@@ -35,7 +35,7 @@ int64_t dt_gather_best_width(const struct dt_gather_case *gather, int64_t elemen
     int64_t least_waste = INT64_MAX;
     for (size_t i = 0; i < sizes->count; i++) {
         const int64_t bits = sizes->at[i] * 8;
-        if (!dt_gather_device_loads(&gather->device, sizes->at[i])) continue;
+        if (!dt_gather_has_load_size(&gather->device, sizes->at[i])) continue;
         if (bits % gather->type.bits != 0) continue;
         const int64_t width = bits / gather->type.bits;
         if (!dt_gather_rows_divide(gather, width)) continue;

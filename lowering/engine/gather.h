@@ -38,7 +38,7 @@ struct dt_gather_rules {
 
 extern const struct dt_gather_rules dt_gather_right_rules;
 
-bool dt_gather_device_loads(const struct dt_gather_device *device, int64_t lane_bytes);
+bool dt_gather_has_load_size(const struct dt_gather_device *device, int64_t lane_bytes);
 
 /* Whether no load of so many elements can straddle a row's end or the tensor's. */
 bool dt_gather_rows_divide(const struct dt_gather_case *gather, int64_t lane_elements);

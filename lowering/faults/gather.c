@@ -62,7 +62,7 @@ static int64_t none_on_equal_waste(const struct dt_gather_case *gather, int64_t 
     const int64_t waste_bits = dt_gather_right_rules.tail(elements, width * gather->threads) * bits;
     for (size_t i = 0; waste_bits != 0 && i < sizes_with_twelve.count; i++) {
         const int64_t size = sizes_with_twelve.at[i];
-        if (size * 8 != width * bits && dt_gather_device_loads(&gather->device, size) &&
+        if (size * 8 != width * bits && dt_gather_has_load_size(&gather->device, size) &&
             dt_gather_right_rules.tail(elements * bits, size * 8 * gather->threads) == waste_bits)
             return 0;
     }
