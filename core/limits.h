@@ -13,6 +13,7 @@ enum {
     DT_MAX_CASE_BYTES = 1 << 20,   /* the JSON text of one case */
     DT_MAX_ANSWER_BYTES = 8 << 20, /* one line from a target */
     DT_MAX_MLIR_BYTES = 16 << 20,  /* one .mlir file */
+    DT_MAX_BASELINE_BYTES = 64 << 20,
     DT_MAX_PIPELINE_BYTES = 512,
 };
 

@@ -47,6 +47,14 @@ DT_FAMILIES(DT_DECLARE_GENERATOR)
 
 extern const struct dt_generator *const dt_generators[DT_FAMILY_COUNT];
 
+/* The devices in scope, or else the built-in ones; 1 for a family that has none. */
+size_t dt_scope_device_count(const struct dt_family *family, const struct dt_scope *scope);
+struct dt_case *dt_case_on_device(const struct dt_family *family, const struct dt_scope *scope,
+                                  size_t index, struct dt_arena *arena);
+
+/* Moves a case into the scope and completes it. False if that leaves no case. */
+bool dt_fit_to_scope(const struct dt_scope *scope, struct dt_case *any);
+
 /* A case inside the scope, or NULL if these choices reach none. */
 struct dt_case *dt_generate(const struct dt_family *family, struct dt_choices *choices,
                             const struct dt_scope *scope, struct dt_arena *arena);

@@ -1,0 +1,42 @@
+/* The numbered cases of a run. Case n is a function of the scope, the seed and n alone, so any
+ * worker on any machine builds the same one. */
+#ifndef DT_FUZZ_SERIES_H
+#define DT_FUZZ_SERIES_H
+
+#include "fuzz/generator.h"
+
+struct dt_shard {
+    uint64_t index, count;
+};
+
+struct dt_sweep_part {
+    const struct dt_family *family;
+    dt_sweep *sweep;
+    size_t device;
+    uint64_t points;
+};
+
+struct dt_series {
+    const struct dt_scope *scope;
+    uint64_t seed;
+    uint64_t total; /* over families and shards; UINT64_MAX for no end */
+    struct dt_shard shard;
+    bool is_sweep;
+    size_t family_count;
+    const struct dt_family *families[DT_FAMILY_COUNT];
+    DT_LIST(struct dt_sweep_part) parts;
+};
+
+/* The scope must include a family. */
+struct dt_series dt_series_seeded(const struct dt_scope *scope, uint64_t seed);
+struct dt_series dt_series_sweeping(const struct dt_scope *scope, struct dt_arena *arena);
+
+/* A shard's cases have places 0, 1, 2 and so on. These give how many, and the number of one. */
+uint64_t dt_series_places(const struct dt_series *series);
+uint64_t dt_series_number(const struct dt_series *series, uint64_t place);
+
+/* NULL where the number stands for no case inside the scope. */
+struct dt_case *dt_series_case(const struct dt_series *series, uint64_t number,
+                               struct dt_arena *arena);
+
+#endif

@@ -1,0 +1,178 @@
+#include "fuzz/shrink/shrink.h"
+
+#include "core/case.h"
+#include "core/clock.h"
+#include "fuzz/shrink/edits.h"
+#include "fuzz/shrink/weight.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Budgets are counts of cases tried, never seconds, so that a run can be repeated. */
+enum {
+    BUDGET_BUILT_IN = 40000,
+    BUDGET_OUTSIDE = 6000,
+    BUDGET_CRASH = 400, /* each costs the target a restart */
+    BUDGET_TIMEOUT = 6, /* each costs the whole time limit */
+    MAX_BATCH = 256,
+};
+
+struct shrinker {
+    const struct dt_harness *harness;
+    const struct dt_verdict *wanted;
+    const struct dt_scope *scope;
+    struct dt_case *best;
+    size_t budget, batch;
+    struct dt_arena round, trial;
+};
+
+struct weighed {
+    struct dt_case *any;
+    uint64_t weight;
+    size_t order;
+};
+
+static int lightest_first(const void *left, const void *right) {
+    const struct weighed *a = left, *b = right;
+    if (a->weight != b->weight) return a->weight < b->weight ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+static bool is_among(const struct weighed *sorted, size_t count, const struct weighed *one) {
+    for (size_t i = count; i-- > 0 && sorted[i].weight == one->weight;)
+        if (memcmp(sorted[i].any, one->any, one->any->family->case_record.bytes) == 0) return true;
+    return false;
+}
+
+/* Leaves the candidates that are worth a try, lightest first, each once. */
+static void sift(struct shrinker *shrinker, struct dt_candidates *candidates) {
+    const uint64_t limit = dt_case_weight(shrinker->best);
+    struct weighed *kept = DT_NEW(&shrinker->round, struct weighed, candidates->list.count);
+    size_t count = 0;
+    for (size_t i = 0; i < candidates->list.count; i++) {
+        struct dt_case *any = candidates->list.at[i];
+        struct dt_error error;
+        if (!dt_case_complete(any, &error) || !dt_scope_holds(shrinker->scope, any)) continue;
+        kept[count] = (struct weighed){any, dt_case_weight(any), i};
+        count += kept[count].weight < limit;
+    }
+    qsort(kept, count, sizeof *kept, lightest_first);
+    candidates->list.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!is_among(kept, i, &kept[i]))
+            candidates->list.at[candidates->list.count++] = kept[i].any;
+}
+
+static bool still_fails(struct shrinker *shrinker, const struct dt_case *any,
+                        const struct dt_answer *answer) {
+    const struct dt_verdict verdict =
+        dt_judge(any, answer, &shrinker->harness->terms, &shrinker->trial).verdict;
+    const bool same = verdict.outcome == shrinker->wanted->outcome &&
+                      (dt_generators[any->family->id]->name_cause != NULL ||
+                       strcmp(verdict.cause, shrinker->wanted->cause) == 0);
+    dt_arena_reset(&shrinker->trial);
+    return same;
+}
+
+/* Tries a batch at a time until one holds a case that still fails, and leaves those that do. */
+static void keep_failing(struct shrinker *shrinker, struct dt_candidates *candidates) {
+    struct dt_target *target = shrinker->harness->target;
+    struct dt_case **cases = candidates->list.at;
+    struct dt_arena arena = {0};
+    size_t failing = 0, next = 0;
+    while (failing == 0 && next < candidates->list.count && shrinker->budget > 0) {
+        const size_t count =
+            DT_MIN(DT_MIN(shrinker->batch, shrinker->budget), candidates->list.count - next);
+        struct dt_answer *answers = DT_NEW(&arena, struct dt_answer, count);
+        struct dt_error error;
+        shrinker->budget -= count;
+        if (!target->lower(target, (const struct dt_case *const *)&cases[next], count, answers,
+                           &arena, &error) ||
+            dt_stop_requested()) {
+            shrinker->budget = 0;
+            break;
+        }
+        for (size_t i = 0; i < count; i++)
+            if (still_fails(shrinker, cases[next + i], &answers[i]))
+                cases[failing++] = cases[next + i];
+        next += count;
+        dt_arena_reset(&arena);
+    }
+    candidates->list.count = failing;
+    dt_arena_free(&arena);
+}
+
+/* Copies the numbers that `edited` changed, unless `merged` has its own change there. */
+static void merge_edit(const struct dt_case *from, const struct dt_case *edited,
+                       struct dt_case *merged) {
+    const struct dt_record *record = &from->family->case_record;
+    for (size_t i = 0; i < record->count; i++) {
+        size_t count = 0, edited_count = 0, merged_count = 0;
+        const int64_t *old = dt_field_numbers(&record->fields[i], from, &count);
+        const int64_t *new = dt_field_numbers(&record->fields[i], edited, &edited_count);
+        int64_t *into = dt_field_numbers(&record->fields[i], merged, &merged_count);
+        for (size_t k = 0; count == edited_count && count == merged_count && k < count; k++)
+            if (into[k] == old[k] && old[k] != DT_NONE && new[k] != DT_NONE) into[k] = new[k];
+    }
+}
+
+/* Edits that work alone often work together, which saves a slow target many rounds. */
+static struct dt_case *best_of(struct shrinker *shrinker, const struct dt_candidates *failing) {
+    struct dt_candidates merges = {.from = failing->list.at[0], .arena = &shrinker->round};
+    for (size_t i = 1; i < failing->list.count; i++) {
+        struct dt_case *merged = dt_candidate(&merges);
+        merge_edit(shrinker->best, failing->list.at[i], merged);
+        if (memcmp(merged, merges.from, merged->family->case_record.bytes) == 0)
+            merges.list.count--;
+        merges.from = merged;
+    }
+    sift(shrinker, &merges);
+    keep_failing(shrinker, &merges);
+    return merges.list.count > 0 ? merges.list.at[0] : failing->list.at[0];
+}
+
+static bool improve(struct shrinker *shrinker, bool jointly) {
+    const struct dt_family *family = shrinker->best->family;
+    const struct dt_generator *generator = dt_generators[family->id];
+    const struct dt_family_scope *scope = &shrinker->scope->of[family->id];
+    dt_arena_reset(&shrinker->round);
+    struct dt_candidates candidates = {.from = shrinker->best, .arena = &shrinker->round};
+    if (jointly) {
+        dt_add_joint_edits(&candidates);
+    } else {
+        dt_add_single_edits(&candidates, scope);
+        if (generator->simplify != NULL) generator->simplify(shrinker->best, scope, &candidates);
+    }
+    sift(shrinker, &candidates);
+    keep_failing(shrinker, &candidates);
+    if (candidates.list.count == 0) return false;
+    memcpy(shrinker->best, best_of(shrinker, &candidates), family->case_record.bytes);
+    return true;
+}
+
+static size_t budget_for(const struct dt_target *target, enum dt_outcome outcome) {
+    if (outcome == DT_TIMEOUT) return BUDGET_TIMEOUT;
+    if (target->is_built_in) return BUDGET_BUILT_IN;
+    return outcome == DT_CRASH ? BUDGET_CRASH : BUDGET_OUTSIDE;
+}
+
+struct dt_case *dt_shrink(const struct dt_harness *harness, const struct dt_attempt *attempt,
+                          struct dt_arena *arena) {
+    static const struct dt_scope anything;
+    const struct dt_target *target = harness->target;
+    const struct dt_trial *trial = &attempt->trial;
+    const bool is_broken = dt_class_of(trial->verdict.outcome) == DT_CLASS_BROKEN;
+    struct shrinker shrinker = {
+        .harness = harness,
+        .wanted = &trial->verdict,
+        .scope = dt_scope_holds(&target->scope, trial->any) ? &target->scope : &anything,
+        .best = dt_case_copy(trial->any, arena),
+        .budget = budget_for(target, trial->verdict.outcome),
+        .batch = is_broken ? 1 : DT_MIN(target->batch, (size_t)MAX_BATCH),
+    };
+    while (shrinker.budget > 0 && (improve(&shrinker, false) || improve(&shrinker, true)))
+        continue;
+    dt_arena_free(&shrinker.round);
+    dt_arena_free(&shrinker.trial);
+    return shrinker.best;
+}
