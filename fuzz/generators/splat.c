@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#pragma weak dt_candidate
+
 static const struct dt_type types[] = {DT_FLOAT(32), DT_FLOAT(16), DT_INT(32), DT_INT(8),
                                        DT_BF16,      DT_INT(64),   DT_INT(24)};
 
