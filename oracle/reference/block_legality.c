@@ -1,0 +1,171 @@
+#include "oracle/reference/block.h"
+
+/* The matrix as the one surface that describes it, before compensation. Elements narrower than a
+ * byte are seen as bytes. */
+struct surface {
+    size_t along, across; /* the axis that the width runs along, and the other */
+    int64_t element_bytes;
+    int64_t misalignment;       /* bytes from the aligned address below the base */
+    dt_wide width, pitch, left; /* bytes */
+    bool is_broadcast, is_whole_bytes;
+};
+
+static dt_rule_set broken_if(bool is_broken, enum dt_block_rule rule) {
+    return is_broken ? DT_RULE(rule) : 0;
+}
+
+static bool is_dynamic(const struct dt_block_case *block, const struct dt_ints *divisors,
+                       size_t axis) {
+    return dt_is_dynamic(divisors, dt_block_entry(block, axis));
+}
+
+static struct surface surface_of(const struct dt_block_matrix *matrix) {
+    const struct dt_block_case *block = matrix->block;
+    const bool is_column_major =
+        matrix->strides[DT_BLOCK_COLUMNS] != 1 && matrix->strides[DT_BLOCK_ROWS] == 1;
+    const size_t along = is_column_major ? DT_BLOCK_ROWS : DT_BLOCK_COLUMNS, across = 1 - along;
+    const dt_wide bits = block->type.bits,
+                  base_bits = matrix->first_unit * (8 / matrix->byte_units);
+    const dt_wide width_bits = matrix->shape[along] * bits,
+                  pitch_bits = matrix->strides[across] * bits;
+    const dt_wide left_bits = matrix->origin[along] * bits;
+    const dt_wide tile_bits = block->window.tile.at[along] * bits;
+    return (struct surface){
+        .along = along,
+        .across = across,
+        .element_bytes = DT_MAX(block->type.bits / 8, 1),
+        .misalignment = (int64_t)(base_bits / 8 % block->device.base_alignment),
+        .width = width_bits / 8,
+        .pitch = pitch_bits / 8,
+        .left = left_bits / 8,
+        .is_broadcast = pitch_bits == 0 && !is_dynamic(block, &block->dynamic.strides, across),
+        .is_whole_bytes = (base_bits | width_bits | pitch_bits | left_bits | tile_bits) % 8 == 0,
+    };
+}
+
+static bool is_power_of_two_in(int64_t number, int64_t lowest, int64_t highest) {
+    return number >= lowest && number <= highest && __builtin_popcountll((uint64_t)number) == 1;
+}
+
+static bool opencl_lists(enum dt_block_layout layout, int64_t bytes, int64_t width, int64_t height,
+                         int64_t blocks) {
+    if (layout == DT_BLOCK_TRANSPOSE)
+        return bytes == 4 && width == 8 && height >= 16 && blocks == 1;
+    if (layout == DT_BLOCK_TRANSFORM) return width == 16 && bytes <= 2 && height * bytes >= 32;
+    if (bytes == 1 && width == 16) return height >= 8 && blocks == 4;
+    return bytes <= 4 && (width * bytes == 32 || (bytes == 4 && width == 16));
+}
+
+static bool triton_allows(enum dt_block_layout layout, int64_t bytes, int64_t width, int64_t height,
+                          int64_t blocks) {
+    if (layout == DT_BLOCK_TRANSPOSE)
+        return blocks == 1 && width * bytes <= 32 && (bytes == 4 || (bytes == 8 && height == 8));
+    if (layout == DT_BLOCK_TRANSFORM) return bytes <= 2 && height * bytes >= 4;
+    return blocks * bytes <= 8;
+}
+
+static bool is_one_load(const struct dt_block_case *block, const struct surface *surface) {
+    const int64_t bytes = surface->element_bytes, height = block->window.tile.at[DT_BLOCK_ROWS];
+    const int64_t row_bytes = block->window.tile.at[DT_BLOCK_COLUMNS] * block->type.bits / 8;
+    if (surface->along != DT_BLOCK_COLUMNS || !is_power_of_two_in(bytes, 1, 8) ||
+        !is_power_of_two_in(height, 1, 32) || !is_power_of_two_in(block->blocks, 1, 4) ||
+        !is_power_of_two_in(row_bytes, 4, 64 / block->blocks))
+        return false;
+    return (block->device.tiles == DT_BLOCK_OPENCL_TILES ? opencl_lists : triton_allows)(
+        block->layout, bytes, row_bytes / bytes, height, block->blocks);
+}
+
+/* Whether no way of splitting the tile leads to loads that exist. */
+static bool has_no_load(const struct dt_block_case *block, const struct surface *surface) {
+    if (!is_power_of_two_in(block->type.bits, 4, 64)) return true;
+    if (block->layout == DT_BLOCK_TRANSFORM) return surface->element_bytes > 2;
+    return block->layout == DT_BLOCK_TRANSPOSE && surface->along == DT_BLOCK_COLUMNS &&
+           surface->element_bytes == 1;
+}
+
+static bool fits_32_bits(dt_wide coordinate) {
+    return coordinate >= INT32_MIN && coordinate <= INT32_MAX;
+}
+
+static dt_rule_set broken_rules(const struct dt_block_matrix *matrix,
+                                const struct surface *surface) {
+    const struct dt_block_device *device = &matrix->block->device;
+    const int64_t word_bytes = DT_MAX(surface->element_bytes, 4);
+    const int64_t height = matrix->shape[surface->across];
+    const dt_wide compensated = surface->width + surface->misalignment;
+    const dt_wide x = (surface->left + surface->misalignment) / surface->element_bytes;
+    return broken_if(matrix->strides[surface->along] != 1, DT_BLOCK_RULE_UNIT_STRIDE) |
+           broken_if(!surface->is_whole_bytes, DT_BLOCK_RULE_WHOLE_BYTES) |
+           broken_if(surface->misalignment % word_bytes != 0, DT_BLOCK_L1) |
+           broken_if(surface->width < device->min_width || compensated > device->max_width,
+                     DT_BLOCK_L2) |
+           broken_if(surface->width % word_bytes != 0, DT_BLOCK_L3) |
+           broken_if(height < 1 || height > device->max_height, DT_BLOCK_L4) |
+           broken_if(surface->pitch < compensated && !surface->is_broadcast, DT_BLOCK_L5) |
+           broken_if(surface->pitch % device->pitch_multiple != 0, DT_BLOCK_L6) |
+           broken_if(surface->pitch > device->max_pitch, DT_BLOCK_L7) |
+           broken_if(surface->left % 4 != 0, DT_BLOCK_L8) |
+           broken_if(has_no_load(matrix->block, surface), DT_BLOCK_L9) |
+           broken_if(matrix->first_unit < 0 || !fits_32_bits(x) ||
+                         !fits_32_bits(matrix->origin[surface->across]),
+                     DT_BLOCK_RULE_FITS);
+}
+
+static bool has_dynamic_base(const struct dt_block_case *block) {
+    for (size_t batch = 0; batch + 2 < block->window.shape.count; batch++)
+        if (dt_is_dynamic(&block->dynamic.origin, batch) ||
+            dt_is_dynamic(&block->dynamic.strides, batch))
+            return true;
+    return false;
+}
+
+/* The rules that a lowering cannot check, for want of a value that comes at run time. */
+static dt_rule_set callers_rules(const struct dt_block_case *block, const struct surface *surface) {
+    const struct dt_window *dynamic = &block->dynamic;
+    const bool base = has_dynamic_base(block), shift = base && surface->misalignment != 0;
+    const bool width = is_dynamic(block, &dynamic->shape, surface->along);
+    const bool pitch = is_dynamic(block, &dynamic->strides, surface->across);
+    const bool x = is_dynamic(block, &dynamic->origin, surface->along);
+    const bool y = is_dynamic(block, &dynamic->origin, surface->across);
+    return broken_if(is_dynamic(block, &dynamic->strides, surface->along),
+                     DT_BLOCK_RULE_UNIT_STRIDE) |
+           broken_if(base || width || pitch || x, DT_BLOCK_RULE_WHOLE_BYTES) |
+           broken_if(base, DT_BLOCK_L1) | broken_if(width || shift, DT_BLOCK_L2) |
+           broken_if(width, DT_BLOCK_L3) |
+           broken_if(is_dynamic(block, &dynamic->shape, surface->across), DT_BLOCK_L4) |
+           broken_if(width || pitch || shift, DT_BLOCK_L5) | broken_if(pitch, DT_BLOCK_L6) |
+           broken_if(pitch, DT_BLOCK_L7) | broken_if(x, DT_BLOCK_L8) |
+           broken_if(base || x || y, DT_BLOCK_RULE_FITS);
+}
+
+dt_rule_set dt_block_avoidable_rules(const struct dt_block_matrix *matrix) {
+    const struct surface surface = surface_of(matrix);
+    return broken_if(surface.misalignment != 0, DT_BLOCK_L1) |
+           broken_if(surface.is_broadcast, DT_BLOCK_L5) |
+           broken_if(!is_one_load(matrix->block, &surface), DT_BLOCK_L9);
+}
+
+struct dt_legality dt_block_legality(const struct dt_case *any, struct dt_arena *arena) {
+    (void)arena;
+    const struct dt_block_case *block = (const struct dt_block_case *)any;
+    struct dt_block_matrix matrix;
+    if (!dt_block_matrix_of(block, &matrix))
+        return (struct dt_legality){.not_judged = "an expression gives no shape or stride"};
+    if (matrix.first_unit > DT_MAX_NUMBER)
+        return (struct dt_legality){.not_judged = "the matrix lies past the largest address"};
+
+    const struct surface surface = surface_of(&matrix);
+    const dt_rule_set broken = broken_rules(&matrix, &surface),
+                      callers = callers_rules(block, &surface);
+    /* Compensation puts real bytes where a negative x should find padding. */
+    const bool moves_left_edge = surface.misalignment != 0 && surface.left < 0;
+    const bool edge_is_callers =
+        moves_left_edge && (callers & (DT_RULE(DT_BLOCK_L1) | DT_RULE(DT_BLOCK_L8)));
+    if ((broken & ~callers) == 0 && (broken != 0 || edge_is_callers))
+        return (struct dt_legality){.not_judged = "a dynamic value is outside the limits"};
+    return (struct dt_legality){
+        .broken = broken,
+        .may_refuse = callers != 0 || moves_left_edge || surface.is_broadcast ||
+                      block->padding == DT_BLOCK_NAN || !is_one_load(block, &surface),
+    };
+}
