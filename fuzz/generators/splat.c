@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#pragma weak dt_candidate
-
 static const struct dt_type types[] = {DT_FLOAT(32), DT_FLOAT(16), DT_INT(32), DT_INT(8),
                                        DT_BF16,      DT_INT(64),   DT_INT(24)};
 
@@ -155,7 +153,7 @@ static void generate(struct dt_choices *choices, const struct dt_family_scope *s
     const bool may_be_dynamic = dt_chance(stretch, 1, 5);
     const bool is_wide = dt_chance(stretch, 1, 2);
 
-    const uint8_t mode_weights[] = {2, may_pad, may_pad};
+    const uint8_t mode_weights[] = {3, may_pad ? 2 : 0, may_pad ? 2 : 0};
     splat->type = draw_type(choices, scope, &splat->device.lanes);
     splat->mode = (enum dt_splat_mode)dt_weighted(choices, mode_weights, DT_COUNT(mode_weights));
     splat->read = dt_chance(choices, 1, 2) ? DT_SPLAT_MEMREF : DT_SPLAT_TENSOR;

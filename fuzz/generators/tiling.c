@@ -9,7 +9,7 @@ struct dt_tiling_features dt_draw_tiling_features(struct dt_choices *stretch) {
     features.ragged = dt_chance(stretch, 2, 3);
     features.strided = dt_chance(stretch, 2, 3);
     features.wide = dt_chance(stretch, 1, 2);
-    features.dynamic = dt_chance(stretch, 1, 5);
+    features.dynamic = dt_chance(stretch, 2, 5);
     return features;
 }
 

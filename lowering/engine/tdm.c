@@ -47,10 +47,15 @@ const struct dt_tdm_rules dt_tdm_right_rules = {
 
 /* Limits */
 
-/* Of the tile's first address and of the last byte that it reads, the higher. */
-static dt_wide highest_address(const struct dt_tdm_case *tdm) {
+/* Capped far beyond every address, so that a sum of them cannot overflow. */
+static dt_wide capped_offset(dt_wide coordinate, int64_t stride) {
+    const dt_wide cap = (dt_wide)1 << 100;
+    return DT_MAX(DT_MIN(coordinate * stride, cap), -cap);
+}
+
+bool dt_tdm_is_addressable(const struct dt_tdm_case *tdm) {
     const struct dt_window *window = &tdm->window;
-    const int64_t element_bytes = tdm->type.bits / 8;
+    const int64_t element_bytes = (tdm->type.bits + 7) / 8;
     dt_wide first = 0;
     dt_wide last = 0;
     bool reads = true;
@@ -58,10 +63,11 @@ static dt_wide highest_address(const struct dt_tdm_case *tdm) {
         const dt_wide origin = window->origin.at[k];
         const dt_wide end = DT_MIN(origin + window->tile.at[k], window->shape.at[k]);
         if (end <= origin) reads = false;
-        first += origin * window->strides.at[k];
-        last += (end - 1) * window->strides.at[k];
+        first += capped_offset(origin, window->strides.at[k]);
+        last += capped_offset(end - 1, window->strides.at[k]);
     }
-    return tdm->global_address + (reads ? (last + 1) * element_bytes - 1 : first * element_bytes);
+    const dt_wide highest = reads ? (last + 1) * element_bytes - 1 : first * element_bytes;
+    return tdm->global_address + highest < ADDRESS_END;
 }
 
 const char *dt_tdm_check_limits(const struct dt_tdm_case *tdm) {
@@ -80,7 +86,7 @@ const char *dt_tdm_check_limits(const struct dt_tdm_case *tdm) {
         if (window->strides.at[k] < 0) return "a stride is negative";
         if (window->strides.at[k] >= STRIDE_END) return "a stride does not fit 48 bits";
     }
-    return highest_address(tdm) >= ADDRESS_END ? "a global address does not fit 57 bits" : NULL;
+    return dt_tdm_is_addressable(tdm) ? NULL : "a global address does not fit 57 bits";
 }
 
 /* The plan */

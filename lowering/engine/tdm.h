@@ -39,6 +39,9 @@ static inline int64_t dt_tdm_inner(const struct dt_ints *list, size_t k) {
     return k < list->count ? list->at[list->count - 1 - k] : 0;
 }
 
+/* Whether the tile's first address and the last byte that it reads fit 57 bits. Takes any case. */
+bool dt_tdm_is_addressable(const struct dt_tdm_case *tdm);
+
 /* Each gives the reason to refuse, or NULL. Either takes any case. */
 const char *dt_tdm_check_limits(const struct dt_tdm_case *tdm);
 const char *dt_tdm_make_plan(const struct dt_tdm_rules *rules, const struct dt_tdm_case *tdm,
