@@ -1,6 +1,6 @@
 #include "fuzz/generators/block_chains.h"
 
-#include "oracle/reference/block.h"
+#include "oracle/reference/fold.h"
 
 enum { MAX_DEPTH = 5, OP_WEIGHT = 4096, BIT_WEIGHT = 16 };
 
@@ -11,12 +11,11 @@ struct chain {
 };
 
 static uint64_t cut(uint64_t bits, struct dt_fold_type type) {
-    return bits & UINT64_MAX >> (64 - type.bits);
+    return bits & dt_fold_mask(type.bits);
 }
 
 static uint64_t sign_extended(uint64_t bits, struct dt_fold_type type) {
-    const uint64_t sign = UINT64_C(1) << (type.bits - 1);
-    return (cut(bits, type) ^ sign) - sign;
+    return (uint64_t)dt_fold_signed(bits, type.bits);
 }
 
 static uint16_t append(const struct chain *chain, struct dt_fold_op op) {
@@ -153,7 +152,7 @@ static void simplify_op(const struct dt_fold_expression *chain, size_t which, ui
     if (dt_fold_is_term(op) || dt_fold_is_extended(op) || op->type.lanes != 0) return;
     prune(&head);
     *candidate_chain(candidates, which) = head;
-    if (!VALUE(&head, &value)) return;
+    if (!dt_fold_expression_value(&head, &value)) return;
     struct dt_fold_expression *edited = candidate_chain(candidates, which);
     const uint64_t bits = cut((uint64_t)value, op->type);
     edited->ops[at] = (struct dt_fold_op){.code = DT_FOLD_CONSTANT,
@@ -169,7 +168,7 @@ void dt_simplify_chains(const struct dt_case *any, const struct dt_family_scope 
     for (size_t which = 0; which < CHAIN_COUNT; which++) {
         const struct dt_fold_expression *chain = chain_of(block, which);
         int64_t value = 0;
-        if (chain->count != 0 && VALUE(chain, &value) &&
+        if (chain->count != 0 && dt_fold_expression_value(chain, &value) &&
             value >= (which < 2 ? 0 : -DT_MAX_NUMBER) && value <= DT_MAX_NUMBER) {
             struct dt_window *window = &((struct dt_block_case *)dt_candidate(candidates))->window;
             (which < 2 ? window->shape.at : window->strides.at)[dt_block_entry(block, which % 2)] =

@@ -134,7 +134,7 @@ static const char *plan_broadcast(struct lowering *work) {
 static const char *choose_tile(struct lowering *work) {
     const struct dt_block_case *block = work->block;
     const int64_t bits = block->type.bits, element_bytes = bits == 4 ? 1 : bits / 8;
-    if (bits != 4 && bits % 8 != 0) return "no load has such an element";
+    if (bits % 8 != 0 && (bits != 4 || work->lies_across)) return "no load has such an element";
     if (block->layout == DT_BLOCK_TRANSFORM && element_bytes >= DWORD_BYTES)
         return "only elements narrower than 32 bits can be packed";
     work->tile = (struct dt_block_tile){

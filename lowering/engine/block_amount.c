@@ -10,7 +10,7 @@ struct dt_block_amount dt_block_amount_of(const struct dt_rulebook *book,
                                           const struct dt_fold_expression *expression,
                                           struct dt_arena *arena) {
     int64_t value = list->at[entry];
-    if (value == DT_NONE && !dt_fold_to_constant(book, expression, &value, arena))
+    if (value == DT_NONE && !dt_fold_to_constant(book, expression, arena, &value))
         return (struct dt_block_amount){.expression = expression, .expression_bits = 8};
     if (dt_is_dynamic(divisors, entry))
         return (struct dt_block_amount){.value = value, .divisor = divisors->at[entry]};
