@@ -111,7 +111,10 @@ static void each_limit_is_exact(void **state) {
 }
 
 /* 16 columns, which are too few, behind two casts. */
-#define NARROW F16 "'strides':[64,1],'shape':[40," CHAIN "]"
+#define NARROW F16 "'strides':[64,1],'shape':[40,{'ops':[" \
+ "{'id':'a','op':'arith.constant','value':16,'type':'i32'}," \
+ "{'id':'b','op':'arith.extsi','args':['a'],'type':'i64'}," \
+ "{'id':'c','op':'arith.trunci','args':['b'],'type':'i32'}]}]"
 
 static void a_folder_that_gives_up_lets_an_illegal_load_through(void **state) {
     (void)state;
