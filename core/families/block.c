@@ -2,8 +2,9 @@
 
 #include "core/json.h"
 
-#define MAX_EXTENT (1 << 24) /* the hardware keeps 24 bits of a width, height or pitch, less one \
-                              */
+#define MAX_EXTENT                                                                \
+    (1 << 24) /* the hardware keeps 24 bits of a width, height or pitch, less one \
+               */
 #define XE_LIMITS \
     .min_width = 64, .max_width = MAX_EXTENT, .max_height = MAX_EXTENT, .max_pitch = MAX_EXTENT
 

@@ -24,9 +24,10 @@ enum strain {
 };
 
 static const uint8_t strain_weights[STRAIN_COUNT] = {
-    [NO_STRAIN] = 48,     [LEAST_WIDTH] = 6, [GREATEST_WIDTH] = 2, [ODD_WIDTH] = 2, [LEAST_PITCH] = 3,
-    [GREATEST_PITCH] = 3, [ODD_PITCH] = 3,   [HEIGHT] = 4,         [ODD_X] = 2,     [ODD_BASE] = 2,
-    [FAR_X] = 2,          [FAR_Y] = 2,       [INNER_STRIDE] = 1,   [ELEMENT] = 2,
+    [NO_STRAIN] = 48,   [LEAST_WIDTH] = 6,    [GREATEST_WIDTH] = 2, [ODD_WIDTH] = 2,
+    [LEAST_PITCH] = 3,  [GREATEST_PITCH] = 3, [ODD_PITCH] = 3,      [HEIGHT] = 4,
+    [ODD_X] = 2,        [ODD_BASE] = 2,       [FAR_X] = 2,          [FAR_Y] = 2,
+    [INNER_STRIDE] = 1, [ELEMENT] = 2,
 };
 
 /* What a stretch of cases may use: those of enum dt_block_feature, and these. */
@@ -80,8 +81,9 @@ static void draw_element(struct plan *plan, const struct dt_family_scope *scope)
     static const struct dt_type usual[] = {DT_FLOAT(16), DT_BF16,    DT_INT(16), DT_FLOAT(32),
                                            DT_FLOAT(32), DT_INT(32), DT_INT(8),  DT_F8,
                                            DT_INT(4),    DT_INT(64)};
-    static const struct dt_type odd[] = {DT_INT(1),  DT_INT(2),    DT_F4,     DT_INT(12), DT_INT(24),
-                                         DT_INT(8),  DT_FLOAT(64), DT_INT(32), DT_INT(128), DT_INT(4)};
+    static const struct dt_type odd[] = {DT_INT(1),   DT_INT(2), DT_F4,        DT_INT(12),
+                                         DT_INT(24),  DT_INT(8), DT_FLOAT(64), DT_INT(32),
+                                         DT_INT(128), DT_INT(4)};
     struct dt_block_case *block = plan->block;
     const bool is_odd = plan->strain == ELEMENT;
     block->type = is_odd ? dt_draw_type(plan->choices, scope, odd, DT_COUNT(odd))
@@ -111,7 +113,10 @@ static void draw_listed_tile(const struct plan *plan) {
         row_bytes = 32;
         blocks = 1;
         if (bytes == 8) least_rows = rows = 8;
-        if (!is_wide) least_rows = 16, least_row_bytes = 32;
+        if (!is_wide) {
+            least_rows = 16;
+            least_row_bytes = 32;
+        }
     } else if (block->layout == DT_BLOCK_TRANSFORM) {
         least_rows = DT_MAX((is_wide ? 4 : 32) / bytes, 1);
         if (!is_wide) least_row_bytes = row_bytes = 16 * bytes;
@@ -123,8 +128,10 @@ static void draw_listed_tile(const struct plan *plan) {
     block->blocks = power_of_two(plan, 1, DT_MIN(blocks, LOAD_ROW_BYTES / row_bytes));
     rows = power_of_two(plan, least_rows, rows);
     if (block->layout == DT_BLOCK_PLAIN && bytes == 1 && block->blocks == 2 && rows >= 8 &&
-        row_bytes == 32 && dt_chance(plan->choices, 1, 2))
-        row_bytes = 16, block->blocks = 4;
+        row_bytes == 32 && dt_chance(plan->choices, 1, 2)) {
+        row_bytes = 16;
+        block->blocks = 4;
+    }
     block->window.tile = (struct dt_ints){2, {rows, DT_MAX(elements_in(plan, row_bytes), 1)}};
 }
 
@@ -187,10 +194,12 @@ static void draw_surface(struct plan *plan) {
     int64_t *strides = &block->window.strides.at[dt_block_entry(block, 0)];
     const int64_t width_bytes = draw_width_bytes(plan); /* after compensation */
     if (uses(plan, UNALIGNED_BASES, 2))
-        plan->shift_bytes = dt_between(plan->choices, 0, DT_MIN(device->base_alignment - 1, width_bytes)) /
-                            plan->unit_bytes * plan->unit_bytes;
+        plan->shift_bytes =
+            dt_between(plan->choices, 0, DT_MIN(device->base_alignment - 1, width_bytes)) /
+            plan->unit_bytes * plan->unit_bytes;
     const bool may_grow = plan->strain == ODD_WIDTH || plan->strain == ODD_BASE;
-    const int64_t pitch_bytes = draw_pitch_bytes(plan, width_bytes + (may_grow ? plan->unit_bytes : 0));
+    const int64_t pitch_bytes =
+        draw_pitch_bytes(plan, width_bytes + (may_grow ? plan->unit_bytes : 0));
     shape[plan->along] = elements_in(plan, width_bytes - plan->shift_bytes);
     strides[plan->down] = elements_in(plan, pitch_bytes);
     strides[plan->along] = 1;
@@ -202,8 +211,9 @@ static void draw_surface(struct plan *plan) {
     if (plan->strain == ODD_WIDTH) shape[plan->along] += part_of(plan, plan->unit_bytes);
     if (plan->strain == ODD_PITCH) strides[plan->down] += part_of(plan, device->pitch_multiple);
     if (plan->strain == HEIGHT)
-        shape[plan->down] = dt_chance(plan->choices, 1, 3) ? dt_between(plan->choices, 0, 1)
-                                                           : around_limit(plan, device->max_height, 1);
+        shape[plan->down] = dt_chance(plan->choices, 1, 3)
+                                ? dt_between(plan->choices, 0, 1)
+                                : around_limit(plan, device->max_height, 1);
     static const int64_t other_strides[] = {2, 2, 0, -1, 3, 16, (INT64_C(1) << 32) + 1};
     if (plan->strain == INNER_STRIDE) strides[plan->along] = DT_PICK(plan->choices, other_strides);
 }
@@ -227,7 +237,8 @@ static int64_t draw_far_start(const struct plan *plan, int64_t scale, int64_t st
     if (dt_chance(plan->choices, 1, 4))
         return (INT64_C(1) << 32) * scale + dt_between(plan->choices, 0, 4) * step;
     const int64_t end = (INT64_C(1) << 31) * scale;
-    if (may_be_negative && dt_chance(plan->choices, 1, 2)) return dt_near(plan->choices, -end, step);
+    if (may_be_negative && dt_chance(plan->choices, 1, 2))
+        return dt_near(plan->choices, -end, step);
     return dt_near(plan->choices, end - step, step);
 }
 
@@ -262,6 +273,7 @@ static void draw_base(const struct plan *plan) {
         window->shape.at[i] = dt_between(plan->choices, 1, 4);
         window->origin.at[i] = dt_between(plan->choices, 0, window->shape.at[i] - 1);
         window->strides.at[i] = dt_magnitude(plan->choices, 0, most) * step;
+        if (dt_chance(plan->choices, 1, 16)) window->strides.at[i] *= -1;
         elements += window->origin.at[i] * window->strides.at[i];
     }
     const int64_t moved_bytes = elements * block->type.bits / 8 % alignment;
@@ -283,8 +295,7 @@ static void draw_divisors(const struct plan *plan, const struct dt_ints *list,
         if (value == DT_NONE || value < 0 || !dt_chance(plan->choices, 1, value == 1 ? 16 : 3))
             continue;
         const int64_t largest = (value | 256) & -(value | 256);
-        divisors->at[i] =
-            dt_chance(plan->choices, 1, 4) ? power_of_two(plan, 1, largest) : largest;
+        divisors->at[i] = dt_chance(plan->choices, 1, 4) ? power_of_two(plan, 1, largest) : largest;
         divisors->count = list->count;
     }
     if (divisors->count == 0) *divisors = (struct dt_ints){0};

@@ -33,7 +33,8 @@ static struct dt_fold_type draw_type(struct dt_choices *choices) {
     return dt_chance(choices, 1, 6) ? dt_fold_index() : dt_fold_int(DT_PICK(choices, widths));
 }
 
-static uint16_t build(const struct chain *chain, struct dt_fold_type type, uint64_t bits, int depth);
+static uint16_t build(const struct chain *chain, struct dt_fold_type type, uint64_t bits,
+                      int depth);
 
 /* Where no cast from the type drawn can give `bits`, the chain is one shorter. */
 static uint16_t build_cast(const struct chain *chain, struct dt_fold_type type, uint64_t bits,
@@ -86,10 +87,10 @@ static uint16_t build_binary(const struct chain *chain, struct dt_fold_type type
     const uint16_t second = constant(chain, type, right);
     const bool commutes = code != DT_FOLD_SUB && code != DT_FOLD_SHL && code != DT_FOLD_DIVU;
     const bool swaps = commutes && dt_chance(chain->choices, 1, 2);
-    return append(chain,
-                  (struct dt_fold_op){.code = code,
-                                      .type = type,
-                                      .operands = {swaps ? second : first, swaps ? first : second}});
+    return append(
+        chain, (struct dt_fold_op){.code = code,
+                                   .type = type,
+                                   .operands = {swaps ? second : first, swaps ? first : second}});
 }
 
 static uint16_t build(const struct chain *chain, struct dt_fold_type type, uint64_t bits,
@@ -155,9 +156,10 @@ static void simplify_op(const struct dt_fold_expression *chain, size_t which, ui
     if (!dt_fold_expression_value(&head, &value)) return;
     struct dt_fold_expression *edited = candidate_chain(candidates, which);
     const uint64_t bits = cut((uint64_t)value, op->type);
-    edited->ops[at] = (struct dt_fold_op){.code = DT_FOLD_CONSTANT,
-                                          .type = op->type,
-                                          .constant = op->code == DT_FOLD_CONSTANT ? bits / 2 : bits};
+    edited->ops[at] =
+        (struct dt_fold_op){.code = DT_FOLD_CONSTANT,
+                            .type = op->type,
+                            .constant = op->code == DT_FOLD_CONSTANT ? bits / 2 : bits};
     prune(edited);
 }
 

@@ -6,7 +6,8 @@
 #include "fuzz/generator.h"
 
 /* Casts and arithmetic on constants that come to `value`, a few operations deep. */
-void dt_draw_chain(struct dt_choices *choices, int64_t value, struct dt_fold_expression *expression);
+void dt_draw_chain(struct dt_choices *choices, int64_t value,
+                   struct dt_fold_expression *expression);
 
 /* The family's `simplify` and `weight`. */
 void dt_simplify_chains(const struct dt_case *any, const struct dt_family_scope *scope,

@@ -27,7 +27,8 @@ static bool sweep_surfaces(struct dt_choices *choices, const struct dt_family_sc
     return width_bytes % bytes == 0 && pitch_bytes % bytes == 0;
 }
 
-/* Every element, layout and tile, over a corner of a row-major, column-major or broadcast source. */
+/* Every element, layout and tile, over a corner of a row-major, column-major or broadcast source.
+ */
 static bool sweep_tiles(struct dt_choices *choices, const struct dt_family_scope *scope,
                         struct dt_case *any) {
     static const int64_t sizes[] = {1, 2, 3, 4, 8, 16, 32, 64};

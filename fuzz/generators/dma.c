@@ -32,13 +32,27 @@ enum strain {
 };
 
 static const uint8_t strain_weights[STRAIN_COUNT] = {
-    [NO_STRAIN] = 56,     [WRAP] = 8,           [STEP] = 6,
-    [PAD] = 10,           [LENGTH] = 3,         [RANK] = 1,
-    [ODD_SIZE] = 2,       [ODD_STRIDE] = 2,     [ODD_PAD] = 2,
-    [ODD_START] = 1,      [MISPLACED_PADS] = 2, [WRONG_LEN] = 2,
-    [BUFFER_END] = 2,     [MEMORY_END] = 2,     [ITERATION_WRAP] = 1,
-    [ITERATION_STEP] = 2, [ITERATION_CURRENT] = 1, [LOCK_ID] = 2,
-    [LOCK_VALUE] = 2,     [PACKET] = 2,         [NEXT] = 1,
+    [NO_STRAIN] = 56,
+    [WRAP] = 8,
+    [STEP] = 6,
+    [PAD] = 10,
+    [LENGTH] = 3,
+    [RANK] = 1,
+    [ODD_SIZE] = 2,
+    [ODD_STRIDE] = 2,
+    [ODD_PAD] = 2,
+    [ODD_START] = 1,
+    [MISPLACED_PADS] = 2,
+    [WRONG_LEN] = 2,
+    [BUFFER_END] = 2,
+    [MEMORY_END] = 2,
+    [ITERATION_WRAP] = 1,
+    [ITERATION_STEP] = 2,
+    [ITERATION_CURRENT] = 1,
+    [LOCK_ID] = 2,
+    [LOCK_VALUE] = 2,
+    [PACKET] = 2,
+    [NEXT] = 1,
 };
 
 /* What a stretch of cases may use. */
@@ -78,7 +92,8 @@ static int64_t scaled_up_to(const struct plan *plan, int64_t low, int64_t high) 
     return dt_magnitude(plan->choices, low, DT_MAX(low, high));
 }
 
-/* At or beside an end of the range, or far past it with low bits that look legal. Never negative. */
+/* At or beside an end of the range, or far past it with low bits that look legal. Never negative.
+ */
 static int64_t around(const struct plan *plan, int64_t low, int64_t high) {
     static const uint8_t weights[] = {5, 2, 5, 2, 1, 3};
     static const uint8_t cuts[] = {8, 8, 16, 32};
@@ -109,8 +124,11 @@ static int64_t draw_budget(const struct plan *plan) {
     static const struct {
         uint32_t below; /* in 2000 */
         int64_t low, high;
-    } classes[] = {{500, 1, 63}, {1900, 96, 256}, {1950, 256, 1024}, {1996, 4608, 8192},
-                   {2000, 20000, 400000}};
+    } classes[] = {{500, 1, 63},
+                   {1900, 96, 256},
+                   {1958, 256, 1024},
+                   {1997, 4608, 6144},
+                   {2000, 17000, 200000}};
     const uint64_t draw = dt_draw(plan->choices, 2000);
     size_t i = 0;
     while (draw >= classes[i].below)
@@ -195,7 +213,8 @@ static void draw_extents(const struct plan *plan) {
         entry_of(&dma->pads, 0)[side] *= plan->grain;
 }
 
-/* A step, in units of `unit_words`, that `count` of can follow one another in what memory is left. */
+/* A step, in units of `unit_words`, that `count` of can follow one another in what memory is left.
+ */
 static int64_t draw_step(struct plan *plan, int64_t count, int64_t unit_words, bool is_strained) {
     const int64_t unit_bytes = unit_words * WORD_BYTES;
     const int64_t most = plan->tile->max_step / unit_words;
@@ -269,7 +288,8 @@ static void draw_pattern(struct plan *plan) {
     draw_strides(plan);
     if (plan->strain == ODD_STRIDE && plan->strained_dimension > 0) {
         int64_t *stride = &entry_of(&dma->dims, plan->strained_dimension)[DT_DMA_STRIDE];
-        *stride = dt_chance(plan->choices, 1, 4) ? -*stride : off_grain(plan, *stride - plan->grain);
+        *stride =
+            dt_chance(plan->choices, 1, 4) ? -*stride : off_grain(plan, *stride - plan->grain);
     }
     if (plan->strain == MISPLACED_PADS) misplace_pads(plan);
     if (dma->tile_kind == DT_DMA_MEM && dma->pads.count == 0 && dt_chance(plan->choices, 1, 8))

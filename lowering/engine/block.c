@@ -11,7 +11,8 @@ static bool compensation(const struct dt_block_device *device, int64_t base, int
 static bool is_wide_enough(const struct dt_block_device *device,
                            const struct dt_block_surface *surface) {
     const dt_wide width = surface->width.is_known ? surface->width.value : device->min_width;
-    return width >= device->min_width && (!surface->pitch.is_known || surface->pitch.value >= width);
+    return width >= device->min_width &&
+           (!surface->pitch.is_known || surface->pitch.value >= width);
 }
 
 static bool is_in_range(const struct dt_block_device *device,
@@ -85,8 +86,8 @@ static struct dt_block_amount stride_of(const struct lowering *work, size_t axis
 
 static struct dt_block_amount index_of(const struct lowering *work, size_t entry) {
     const struct dt_block_case *block = work->block;
-    return dt_block_amount_of(work->book, &block->window.origin, &block->dynamic.origin, entry, NULL,
-                              work->arena);
+    return dt_block_amount_of(work->book, &block->window.origin, &block->dynamic.origin, entry,
+                              NULL, work->arena);
 }
 
 static bool is_exactly(const struct dt_block_amount *amount, int64_t value) {
@@ -152,9 +153,9 @@ static const char *choose_tile(struct lowering *work) {
     /* The hardware transposes nothing narrower than 32 bits, so 16-bit elements go in pairs. */
     if (work->tile.layout == DT_BLOCK_TRANSPOSE && bits == 16) work->tile.element_bytes *= 2;
     work->unit_bytes = DT_MAX(work->tile.element_bytes, DWORD_BYTES);
-    if (!work->is_one_load && !dt_block_choose_tile(&block->device,
-                                                    work->is_broadcast ? 1 : work->rows,
-                                                    work->row_bytes, &work->tile))
+    if (!work->is_one_load &&
+        !dt_block_choose_tile(&block->device, work->is_broadcast ? 1 : work->rows, work->row_bytes,
+                              &work->tile))
         return "the device has no load of this layout and element";
     return NULL;
 }
@@ -172,8 +173,8 @@ static const char *find_base(struct lowering *work) {
             return "a batch is not known to start on a whole unit";
         elements += index.value * stride.value;
     }
-    const dt_wide base_bits = (dt_wide)block->address * 8 +
-                              (dt_wide)dt_block_operand(elements) * block->type.bits;
+    const dt_wide base_bits =
+        (dt_wide)block->address * 8 + (dt_wide)dt_block_operand(elements) * block->type.bits;
     if (elements != dt_block_operand(elements) || base_bits < 0 || base_bits / 8 > DT_MAX_NUMBER)
         return "the base is no address";
     if (base_bits % 8 != 0) return "the first element does not start a byte";

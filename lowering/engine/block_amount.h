@@ -22,7 +22,8 @@ static inline bool dt_block_at_most(const struct dt_block_amount *amount, dt_wid
     return !amount->is_known || amount->value <= high;
 }
 
-static inline bool dt_block_within(const struct dt_block_amount *amount, dt_wide low, dt_wide high) {
+static inline bool dt_block_within(const struct dt_block_amount *amount, dt_wide low,
+                                   dt_wide high) {
     return !amount->is_known || (amount->value >= low && amount->value <= high);
 }
 

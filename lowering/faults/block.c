@@ -49,7 +49,8 @@ static void row_not_copied(struct dt_block_program *program) {
     program->repeat_row = false;
 }
 
-static void zero_serves_as_nan(const struct dt_block_case *block, struct dt_block_program *program) {
+static void zero_serves_as_nan(const struct dt_block_case *block,
+                               struct dt_block_program *program) {
     (void)block;
     program->fill = DT_BLOCK_ZERO;
 }
@@ -84,8 +85,10 @@ static bool x_unchecked(const struct dt_block_amount *x_bytes, int64_t unit_byte
     return true;
 }
 
-#define PLANT(rule, wrong) \
-    static void plant_##wrong(void *rules) { ((struct dt_block_rules *)rules)->rule = wrong; }
+#define PLANT(rule, wrong)                              \
+    static void plant_##wrong(void *rules) {            \
+        ((struct dt_block_rules *)rules)->rule = wrong; \
+    }
 
 PLANT(is_wide_enough, no_least_pitch)
 PLANT(is_wide_enough, no_least_width)

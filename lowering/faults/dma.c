@@ -46,7 +46,8 @@ static bool length_unchecked(const struct dt_dma_tile *tile, dt_wide words) {
 }
 
 static bool top_pad_accepted(const struct dt_dma_device *device, size_t dimension, dt_wide stored) {
-    return (dimension == 3 && stored <= 7) || dt_dma_right_rules.pad_fits(device, dimension, stored);
+    return (dimension == 3 && stored <= 7) ||
+           dt_dma_right_rules.pad_fits(device, dimension, stored);
 }
 
 static bool pad_value_ignored(const struct dt_dma_case *dma, struct dt_dma_program *program) {
@@ -63,8 +64,10 @@ static bool step_0_accepted(const struct dt_dma_tile *tile, dt_wide words) {
     return words == 0 || dt_dma_right_rules.step_fits(tile, words);
 }
 
-#define PLANT(rule, wrong) \
-    static void plant_##wrong(void *rules) { ((struct dt_dma_rules *)rules)->rule = wrong; }
+#define PLANT(rule, wrong)                            \
+    static void plant_##wrong(void *rules) {          \
+        ((struct dt_dma_rules *)rules)->rule = wrong; \
+    }
 
 PLANT(stored_pad, pad_drops_fraction)
 PLANT(stored_pad, pad_needs_four_words)

@@ -15,10 +15,9 @@ static const struct dt_block_program *program_of(const char *target, const char 
 /* Base, width, height, pitch; x, y; element bytes, tile width, height and blocks; layout; `at`. */
 static const char *spell(const struct dt_block_load *load) {
     static const char *const layouts[] = {"plain", "transpose", "transform"};
-    const int64_t numbers[] = {load->base,          load->width,      load->height,
-                               load->pitch,         load->x,          load->y,
-                               load->element_bytes, load->tile_width, load->tile_height,
-                               load->blocks};
+    const int64_t numbers[] = {
+        load->base, load->width,         load->height,     load->pitch,       load->x,
+        load->y,    load->element_bytes, load->tile_width, load->tile_height, load->blocks};
     const char *text = "";
     for (size_t i = 0; i < DT_COUNT(numbers); i++)
         text = dt_arena_printf(test_arena(), "%s%" PRId64 " ", text, numbers[i]);
@@ -111,10 +110,11 @@ static void each_limit_is_exact(void **state) {
 }
 
 /* 16 columns, which are too few, behind two casts. */
-#define NARROW F16 "'strides':[64,1],'shape':[40,{'ops':[" \
- "{'id':'a','op':'arith.constant','value':16,'type':'i32'}," \
- "{'id':'b','op':'arith.extsi','args':['a'],'type':'i64'}," \
- "{'id':'c','op':'arith.trunci','args':['b'],'type':'i32'}]}]"
+#define NARROW                                                      \
+    F16 "'strides':[64,1],'shape':[40,{'ops':["                     \
+        "{'id':'a','op':'arith.constant','value':16,'type':'i32'}," \
+        "{'id':'b','op':'arith.extsi','args':['a'],'type':'i64'},"  \
+        "{'id':'c','op':'arith.trunci','args':['b'],'type':'i32'}]}]"
 
 static void a_folder_that_gives_up_lets_an_illegal_load_through(void **state) {
     (void)state;
