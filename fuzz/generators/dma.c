@@ -181,7 +181,7 @@ static int64_t draw_extent(const struct plan *plan, size_t dimension, int64_t ro
         size = any_up_to(plan, 1, 2);
     else if (dimension != plan->top_dimension)
         size = DT_MAX(DT_MIN(size, most), 1);
-    if (dimension == plan->top_dimension && size > 2 * CHEAP_WORDS && plan->strain == WRAP)
+    if (dimension == plan->top_dimension && size > CHEAP_WORDS && plan->strain == WRAP)
         size = most + 2;
     entry_of(&plan->dma->dims, dimension)[DT_DMA_SIZE] = size;
     return DT_MAX(size + padding, 1);

@@ -57,17 +57,16 @@ struct lowering {
     const struct dt_block_rules *rules;
     const struct dt_block_case *block;
     struct dt_arena *arena;
-    bool lies_across; /* the source is column-major: the surface's rows are the tile's columns */
     struct dt_block_surface surface;
     struct dt_block_amount x_bytes, y;
-    int64_t base;
+    struct dt_block_amount source_rows; /* of a broadcast, whose surface has only one */
+    struct dt_block_tile tile;          /* of each load */
+    int64_t base, unit_bytes;
     int64_t rows, row_bytes; /* of the surface, that the loads have to cover */
-    /* With a stride of 0 the surface has one row, and each load fills one row of the tile. */
-    bool is_broadcast, repeats_row;
-    struct dt_block_amount source_rows;
-    struct dt_block_tile tile; /* of each load */
+    bool lies_across;  /* the source is column-major: the surface's rows are the tile's columns */
+    bool is_broadcast; /* the stride between rows is 0, so each load fills one row */
+    bool repeats_row;  /* a broadcast with no row of padding: the first row is copied */
     bool is_one_load;
-    int64_t unit_bytes;
 };
 
 static struct dt_block_amount size_of(const struct lowering *work, size_t axis) {

@@ -184,7 +184,7 @@ static dt_wide reach_bytes(const struct lowering *work) {
         dma->iteration.count == 0
             ? 0
             : (iteration[DT_DMA_ITERATION_WRAP] - 1) * iteration[DT_DMA_ITERATION_STEP];
-    return elements * work->element_bytes + iterated_words * DT_DMA_WORD_BYTES;
+    return elements * work->element_bytes + (dt_wide)iterated_words * DT_DMA_WORD_BYTES;
 }
 
 static const char *encode_base(struct lowering *work) {
