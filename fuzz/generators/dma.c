@@ -33,12 +33,12 @@ enum strain {
 
 static const uint8_t strain_weights[STRAIN_COUNT] = {
     [NO_STRAIN] = 56,
-    [WRAP] = 8,
-    [STEP] = 6,
+    [WRAP] = 11,
+    [STEP] = 8,
     [PAD] = 10,
     [LENGTH] = 3,
     [RANK] = 1,
-    [ODD_SIZE] = 2,
+    [ODD_SIZE] = 3,
     [ODD_STRIDE] = 2,
     [ODD_PAD] = 2,
     [ODD_START] = 1,
@@ -377,11 +377,13 @@ static void strain_len(const struct plan *plan) {
 }
 
 static void draw_setting(struct plan *plan, const struct dt_family_scope *scope) {
-    static const struct dt_type types[] = {DT_INT(32), DT_FLOAT(32), DT_INT(32), DT_INT(8),
-                                           DT_F8,      DT_BF16,      DT_INT(16), DT_INT(64)};
+    /* With the first four, an element is not one word. */
+    static const struct dt_type types[] = {DT_INT(8),  DT_F8,      DT_BF16,      DT_INT(64),
+                                           DT_INT(16), DT_INT(32), DT_FLOAT(32), DT_INT(32)};
     static const uint8_t kind_weights[] = {[DT_DMA_MEM] = 2, [DT_DMA_CORE] = 1, [DT_DMA_SHIM] = 1};
     struct dt_dma_case *dma = plan->dma;
-    dma->type = dt_draw_type(plan->choices, scope, types, DT_COUNT(types));
+    const bool is_odd = plan->strain >= ODD_SIZE && plan->strain <= ODD_PAD;
+    dma->type = dt_draw_type(plan->choices, scope, types, is_odd ? 4 : DT_COUNT(types));
     if (dma->type.bits % 8 != 0) dma->type = types[0]; /* a scope may name other families' types */
     if (plan->strain != PAD && plan->strain != ODD_PAD) {
         dma->tile_kind =
