@@ -77,7 +77,7 @@ struct lowering {
     const struct dt_dma_case *dma;
     const struct dt_dma_tile *tile;
     int64_t element_bytes;
-    uint64_t fields[DT_BD_FIELD_COUNT];
+    uint64_t fields[DT_PACK_FIELD_COUNT];
 };
 
 static const int64_t *of_dimension(const struct dt_pairs *pairs, size_t dimension) {
@@ -99,8 +99,8 @@ static const char *encode_dimension(struct lowering *work, size_t dimension) {
     }
     if (!work->rules->wrap_fits(work->dma, dimension, wrap)) return "a size is past the wrap limit";
     if (!work->rules->step_fits(work->tile, step)) return "a stride is outside the step's range";
-    work->fields[DT_BD_WRAP + dimension] = (uint64_t)wrap;
-    work->fields[DT_BD_STEP + dimension] = (uint64_t)(step - 1);
+    work->fields[DT_PACK_WRAP + dimension] = (uint64_t)wrap;
+    work->fields[DT_PACK_STEP + dimension] = (uint64_t)(step - 1);
     return NULL;
 }
 
@@ -131,8 +131,8 @@ static const char *encode_pads(struct lowering *work) {
     if (dma->tile_kind != DT_DMA_MEM) return "only a memory tile pads";
     const char *refusal = NULL;
     for (size_t dimension = 0; dimension < dma->pads.count && !refusal; dimension++) {
-        refusal = encode_pad(work, dimension, DT_DMA_BEFORE, DT_BD_BEFORE);
-        if (!refusal) refusal = encode_pad(work, dimension, DT_DMA_AFTER, DT_BD_AFTER);
+        refusal = encode_pad(work, dimension, DT_DMA_BEFORE, DT_PACK_BEFORE);
+        if (!refusal) refusal = encode_pad(work, dimension, DT_DMA_AFTER, DT_PACK_AFTER);
     }
     return refusal;
 }
@@ -155,7 +155,7 @@ static const char *encode_length(struct lowering *work) {
         return "len is not whole words";
     if (!work->rules->length_fits(work->tile, words)) return "len is past the length limit";
     if (dma->dims.count != 0 && !is_padded_product(dma)) return "len is not the padded product";
-    work->fields[DT_BD_LENGTH] = (uint64_t)words;
+    work->fields[DT_PACK_LENGTH] = (uint64_t)words;
     return NULL;
 }
 
@@ -166,9 +166,9 @@ static const char *encode_iteration(struct lowering *work) {
     if (wrap > MAX_ITERATION_WRAP) return "the iteration's wrap is too large";
     if (iteration[DT_DMA_ITERATION_CURRENT] >= wrap) return "the iteration is not below its wrap";
     if (!work->rules->step_fits(work->tile, step)) return "the iteration's step is out of range";
-    work->fields[DT_BD_ITER_WRAP] = (uint64_t)(wrap - 1);
-    work->fields[DT_BD_ITER_STEP] = (uint64_t)(step - 1);
-    work->fields[DT_BD_ITER_CURRENT] = (uint64_t)iteration[DT_DMA_ITERATION_CURRENT];
+    work->fields[DT_PACK_ITER_WRAP] = (uint64_t)(wrap - 1);
+    work->fields[DT_PACK_ITER_STEP] = (uint64_t)(step - 1);
+    work->fields[DT_PACK_ITER_CURRENT] = (uint64_t)iteration[DT_DMA_ITERATION_CURRENT];
     return NULL;
 }
 
@@ -197,8 +197,8 @@ static const char *encode_base(struct lowering *work) {
     dt_wide words = 0;
     if (!whole_words(kinds[dma->tile_kind].own_memory_address + start, &words))
         return "the first element does not start a word";
-    work->fields[DT_BD_BASE] = (uint64_t)words;
-    work->fields[DT_BD_BASE_HIGH] = (uint64_t)words >> BASE_LOW_BITS;
+    work->fields[DT_PACK_BASE] = (uint64_t)words;
+    work->fields[DT_PACK_BASE_HIGH] = (uint64_t)words >> BASE_LOW_BITS;
     return NULL;
 }
 
@@ -214,12 +214,12 @@ static const char *encode_lock(struct lowering *work, int64_t id, int64_t value,
 static const char *encode_locks(struct lowering *work) {
     if (work->dma->locks.count == 0) return NULL;
     const int64_t *locks = work->dma->locks.at;
-    work->fields[DT_BD_ACQ_EN] = 1;
+    work->fields[DT_PACK_ACQ_EN] = 1;
     const char *refusal = encode_lock(work, locks[DT_DMA_ACQUIRE_ID], locks[DT_DMA_ACQUIRE_VALUE],
-                                      DT_BD_ACQ_ID, DT_BD_ACQ_VALUE);
+                                      DT_PACK_ACQ_ID, DT_PACK_ACQ_VALUE);
     if (refusal) return refusal;
-    return encode_lock(work, locks[DT_DMA_RELEASE_ID], locks[DT_DMA_RELEASE_VALUE], DT_BD_REL_ID,
-                       DT_BD_REL_VALUE);
+    return encode_lock(work, locks[DT_DMA_RELEASE_ID], locks[DT_DMA_RELEASE_VALUE], DT_PACK_REL_ID,
+                       DT_PACK_REL_VALUE);
 }
 
 static const char *encode_packet(struct lowering *work) {
@@ -228,17 +228,17 @@ static const char *encode_packet(struct lowering *work) {
     if (packet[DT_DMA_PACKET_ID] > MAX_PACKET_ID) return "the packet id is too large";
     if (packet[DT_DMA_PACKET_TYPE] > MAX_PACKET_TYPE) return "the packet type is too large";
     if (work->dma->len == 0) return "a packet needs data";
-    work->fields[DT_BD_PKT_EN] = 1;
-    work->fields[DT_BD_PKT_ID] = (uint64_t)packet[DT_DMA_PACKET_ID];
-    work->fields[DT_BD_PKT_TYPE] = (uint64_t)packet[DT_DMA_PACKET_TYPE];
+    work->fields[DT_PACK_PKT_EN] = 1;
+    work->fields[DT_PACK_PKT_ID] = (uint64_t)packet[DT_DMA_PACKET_ID];
+    work->fields[DT_PACK_PKT_TYPE] = (uint64_t)packet[DT_DMA_PACKET_TYPE];
     return NULL;
 }
 
 static const char *encode_next(struct lowering *work) {
     if (work->dma->next_bd == DT_NONE) return NULL;
     if (work->dma->next_bd >= work->tile->bd_count) return "the tile has no such descriptor";
-    work->fields[DT_BD_USE_NEXT] = 1;
-    work->fields[DT_BD_NEXT] = (uint64_t)work->dma->next_bd;
+    work->fields[DT_PACK_USE_NEXT] = 1;
+    work->fields[DT_PACK_NEXT] = (uint64_t)work->dma->next_bd;
     return NULL;
 }
 
@@ -255,10 +255,10 @@ static struct dt_answer lower(const struct dt_rulebook *book, const struct dt_ca
         .dma = dma,
         .tile = &dma->device.tiles[dma->tile_kind],
         .element_bytes = dma->type.bits / 8,
-        .fields = {[DT_BD_VALID] = 1,
-                   [DT_BD_BURST] = BURST_OF_16_BEATS,
-                   [DT_BD_OOO_ID] = (uint64_t)dma->out_of_order_id,
-                   [DT_BD_TLAST_SUPPRESS] = dma->tlast_suppress},
+        .fields = {[DT_PACK_VALID] = 1,
+                   [DT_PACK_BURST] = BURST_OF_16_BEATS,
+                   [DT_PACK_OOO_ID] = (uint64_t)dma->out_of_order_id,
+                   [DT_PACK_TLAST_SUPPRESS] = dma->tlast_suppress},
     };
     for (size_t i = 0; i < DT_COUNT(steps); i++) {
         const char *refusal = steps[i](&work);
@@ -268,7 +268,7 @@ static struct dt_answer lower(const struct dt_rulebook *book, const struct dt_ca
     if (!work.rules->set_pad_value(dma, program)) return dt_refused("the channel has no pad value");
     program->repeat = 1;
     program->descriptors = (struct dt_descriptors){1, DT_NEW(arena, struct dt_descriptor, 1)};
-    dt_bd_pack(dma->tile_kind, work.fields, program->descriptors.at);
+    dt_dma_pack(dma->tile_kind, work.fields, program->descriptors.at);
     return dt_lowered(program);
 }
 
