@@ -90,7 +90,7 @@ static dt_value simplify(struct dt_folder *folder, const struct dt_fold_op *ops,
     if (op.code == DT_FOLD_SECOND)
         return dt_fold_second_result(folder, on_folded_operands(ops[first], done), op.type);
     if (dt_fold_is_extended(&op))
-        return dt_fold_binary(folder, op.code == DT_FOLD_ADDU_EXTENDED ? DT_FOLD_ADD : DT_FOLD_MUL,
+        return dt_emit_binary(folder, op.code == DT_FOLD_ADDU_EXTENDED ? DT_FOLD_ADD : DT_FOLD_MUL,
                               op.operands[0], op.operands[1]);
     return dt_fold_emit(folder, op);
 }

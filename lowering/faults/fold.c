@@ -49,19 +49,19 @@ static bool true_is_plus_one(int64_t number, unsigned bits) {
  * That division runs where they agree too. */
 static dt_value divides_in_both_arms(struct dt_folder *folder, dt_value a, dt_value b) {
     const struct dt_fold_type type = dt_node_of(folder, a)->op.type;
-    const dt_value zero = dt_fold_constant(folder, type, 0);
-    const dt_value one = dt_fold_constant(folder, type, dt_wrapped(1, type.bits));
-    const dt_value minus_one = dt_fold_constant(folder, type, -1);
-    const dt_value b_is_negative = dt_fold_compare(folder, DT_FOLD_SLT, b, zero);
-    const dt_value a_is_negative = dt_fold_compare(folder, DT_FOLD_SLT, a, zero);
-    const dt_value a_is_positive = dt_fold_compare(folder, DT_FOLD_SGT, a, zero);
+    const dt_value zero = dt_emit_constant(folder, type, 0);
+    const dt_value one = dt_emit_constant(folder, type, dt_wrapped(1, type.bits));
+    const dt_value minus_one = dt_emit_constant(folder, type, -1);
+    const dt_value b_is_negative = dt_emit_compare(folder, DT_FOLD_SLT, b, zero);
+    const dt_value a_is_negative = dt_emit_compare(folder, DT_FOLD_SLT, a, zero);
+    const dt_value a_is_positive = dt_emit_compare(folder, DT_FOLD_SGT, a, zero);
     const dt_value signs_differ =
-        dt_fold_select(folder, b_is_negative, a_is_positive, a_is_negative);
-    const dt_value step = dt_fold_select(folder, b_is_negative, one, minus_one);
-    const dt_value mirrored = dt_fold_binary(folder, DT_FOLD_SUB, step, a);
-    const dt_value below = dt_fold_binary(folder, DT_FOLD_SUB, minus_one,
-                                          dt_fold_binary(folder, DT_FOLD_DIVS, mirrored, b));
-    return dt_fold_select(folder, signs_differ, below, dt_fold_binary(folder, DT_FOLD_DIVS, a, b));
+        dt_emit_select(folder, b_is_negative, a_is_positive, a_is_negative);
+    const dt_value step = dt_emit_select(folder, b_is_negative, one, minus_one);
+    const dt_value mirrored = dt_emit_binary(folder, DT_FOLD_SUB, step, a);
+    const dt_value below = dt_emit_binary(folder, DT_FOLD_SUB, minus_one,
+                                          dt_emit_binary(folder, DT_FOLD_DIVS, mirrored, b));
+    return dt_emit_select(folder, signs_differ, below, dt_emit_binary(folder, DT_FOLD_DIVS, a, b));
 }
 
 static struct dt_interval corners_wrap(struct dt_interval value, struct dt_interval amount,
@@ -115,8 +115,8 @@ static const struct dt_fault faults[] = {
      "a signed operation moves to a type that holds its operands only as unsigned", plant_08},
     {"fold-09", DT_FAMILY_fold, LLVM " PR 119245",
      "flattening mod loses the coefficient that its quotient already had", plant_09},
-    {"fold-11", DT_FAMILY_fold, LLVM " PR 90150",
-     "mulsi_extended treats true, which is -1, as +1", plant_11},
+    {"fold-11", DT_FAMILY_fold, LLVM " PR 90150", "mulsi_extended treats true, which is -1, as +1",
+     plant_11},
     {"fold-12", DT_FAMILY_fold, LLVM " PR 83248",
      "expanded floordivsi overflows in a division whose result it drops", plant_12},
     {"fold-13", DT_FAMILY_fold, LLVM " PR 91737",

@@ -68,8 +68,8 @@ static bool load_stays_in_view(struct dt_trial *trial, const struct dt_splat_ope
     const struct dt_splat_case *splat = case_of(trial);
     if (load->lanes == 0) return true;
     const int64_t last = load->start + (load->lanes - 1) * load->stride;
-    const bool on_elements = load->start % splat->stride == 0 &&
-                             (load->lanes == 1 || load->stride % splat->stride == 0);
+    const bool on_elements =
+        load->start % splat->stride == 0 && (load->lanes == 1 || load->stride % splat->stride == 0);
     if (!on_elements && dt_breaks(trial, DT_OUT_OF_BOUNDS, DT_SPLAT_RULE_CONTIGUOUS,
                                   "a load of elements %" PRId64 " to %" PRId64
                                   " reads between those of a view with stride %" PRId64,

@@ -41,7 +41,8 @@ struct dt_splat_machine {
 };
 
 /* Runs one operation. Bit n of the result is set for objection n. */
-unsigned dt_splat_step(struct dt_splat_machine *machine, const struct dt_splat_operation *operation);
+unsigned dt_splat_step(struct dt_splat_machine *machine,
+                       const struct dt_splat_operation *operation);
 const char *dt_splat_objection_text(enum dt_splat_objection objection);
 
 #endif

@@ -92,7 +92,8 @@ struct dt_legality dt_splat_legality(const struct dt_case *any, struct dt_arena 
     else
         legality.broken |= unless(device->zero_pad, DT_SPLAT_RULE_CAN_PAD);
 
-    /* A device with no list of accesses takes any width, yet has no entry to meet a required one. */
+    /* A device with no list of accesses takes any width, yet has no entry to meet a required one.
+     */
     const bool is_open = device->accesses.count == 0 && splat->requires.accesses.count > 0;
     const bool dynamic_count = dynamic->count != DT_NONE;
     const bool dynamic_place = dynamic->view != DT_NONE || dynamic->start != DT_NONE;

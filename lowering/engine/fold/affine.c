@@ -164,7 +164,7 @@ dt_value dt_apply_sum(struct dt_folder *folder, const struct dt_sum *sum) {
     const dt_value root = rebuild(folder, sum);
     const struct dt_node node = *dt_node_of(folder, root);
     if (node.op.code == DT_FOLD_TERM_CONSTANT)
-        return dt_fold_constant(folder, dt_fold_index(), node.range.low);
+        return dt_emit_constant(folder, dt_fold_index(), node.range.low);
     if (node.op.code < DT_FOLD_TERM_CONSTANT) return node.op.operands[0];
     if (node.term_size > DT_FOLD_MAX_AFFINE_TERMS || node.term_depth > DT_FOLD_MAX_AFFINE_DEPTH)
         return DT_NO_VALUE;

@@ -20,7 +20,7 @@ dt_value dt_fold_append(struct dt_folder *folder, struct dt_fold_op op) {
     return add_node(folder, node);
 }
 
-dt_value dt_fold_constant(struct dt_folder *folder, struct dt_fold_type type, int64_t number) {
+dt_value dt_emit_constant(struct dt_folder *folder, struct dt_fold_type type, int64_t number) {
     const struct dt_fold_op op = {DT_FOLD_CONSTANT, .type = type,
                                   .constant = dt_as_unsigned(number, type.bits)};
     return add_node(folder, (struct dt_node){op, .range = {number, number}});
@@ -44,12 +44,13 @@ static dt_value fold_constants(struct dt_folder *folder, const struct dt_fold_op
     const unsigned bits = dt_node_of(folder, op->operands[0])->op.type.bits;
     int64_t number = dt_number_of(folder, op->operands[0]);
     if (form == DT_FOLD_FORM_SELECT) return op->operands[number != 0 ? 1 : 2];
-    const bool folds = form == DT_FOLD_FORM_CAST
-                           ? cast_constant(folder->rules, op, bits, &number)
-                           : dt_is_constant(folder, op->operands[1]) &&
-                                 folder->rules->evaluate(
-                                     op, bits, number, dt_number_of(folder, op->operands[1]), &number);
-    return folds ? dt_fold_constant(folder, op->type, number) : DT_NO_VALUE;
+    const bool folds =
+        form == DT_FOLD_FORM_CAST
+            ? cast_constant(folder->rules, op, bits, &number)
+            : dt_is_constant(folder, op->operands[1]) &&
+                  folder->rules->evaluate(op, bits, number, dt_number_of(folder, op->operands[1]),
+                                          &number);
+    return folds ? dt_emit_constant(folder, op->type, number) : DT_NO_VALUE;
 }
 
 dt_value dt_fold_emit(struct dt_folder *folder, struct dt_fold_op op) {
@@ -70,12 +71,12 @@ static struct dt_fold_op op_on(const struct dt_folder *folder, enum dt_fold_code
                                .operands = {(uint16_t)left, (uint16_t)right}};
 }
 
-dt_value dt_fold_binary(struct dt_folder *folder, enum dt_fold_code code, dt_value left,
+dt_value dt_emit_binary(struct dt_folder *folder, enum dt_fold_code code, dt_value left,
                         dt_value right) {
     return dt_fold_emit(folder, op_on(folder, code, left, right));
 }
 
-dt_value dt_fold_compare(struct dt_folder *folder, enum dt_fold_predicate predicate, dt_value left,
+dt_value dt_emit_compare(struct dt_folder *folder, enum dt_fold_predicate predicate, dt_value left,
                          dt_value right) {
     struct dt_fold_op op = op_on(folder, DT_FOLD_CMP, left, right);
     op.predicate = (uint8_t)predicate;
@@ -83,7 +84,7 @@ dt_value dt_fold_compare(struct dt_folder *folder, enum dt_fold_predicate predic
     return dt_fold_emit(folder, op);
 }
 
-dt_value dt_fold_select(struct dt_folder *folder, dt_value condition, dt_value chosen,
+dt_value dt_emit_select(struct dt_folder *folder, dt_value condition, dt_value chosen,
                         dt_value otherwise) {
     struct dt_fold_op op = op_on(folder, DT_FOLD_SELECT, condition, chosen);
     op.operands[2] = (uint16_t)otherwise;
@@ -91,7 +92,7 @@ dt_value dt_fold_select(struct dt_folder *folder, dt_value condition, dt_value c
     return dt_fold_emit(folder, op);
 }
 
-dt_value dt_fold_cast(struct dt_folder *folder, enum dt_fold_code code, dt_value value,
+dt_value dt_emit_cast(struct dt_folder *folder, enum dt_fold_code code, dt_value value,
                       unsigned to_bits) {
     struct dt_fold_op op = op_on(folder, code, value, 0);
     op.type.bits = (uint8_t)to_bits;

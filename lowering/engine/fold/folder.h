@@ -15,7 +15,7 @@ struct dt_interval {
 
 struct dt_node {
     struct dt_fold_op op;
-    struct dt_interval range;     /* a constant's number is its `low` */
+    struct dt_interval range;      /* a constant's number is its `low` */
     int32_t term_size, term_depth; /* of an affine term, written out as a tree */
 };
 
@@ -74,16 +74,16 @@ dt_value dt_fold_append(struct dt_folder *folder, struct dt_fold_op op);
 dt_value dt_fold_emit(struct dt_folder *folder, struct dt_fold_op op);
 
 /* `number` already lies in the type's signed range. */
-dt_value dt_fold_constant(struct dt_folder *folder, struct dt_fold_type type, int64_t number);
+dt_value dt_emit_constant(struct dt_folder *folder, struct dt_fold_type type, int64_t number);
 
 /* These emit. */
-dt_value dt_fold_binary(struct dt_folder *folder, enum dt_fold_code code, dt_value left,
+dt_value dt_emit_binary(struct dt_folder *folder, enum dt_fold_code code, dt_value left,
                         dt_value right);
-dt_value dt_fold_compare(struct dt_folder *folder, enum dt_fold_predicate predicate, dt_value left,
+dt_value dt_emit_compare(struct dt_folder *folder, enum dt_fold_predicate predicate, dt_value left,
                          dt_value right);
-dt_value dt_fold_select(struct dt_folder *folder, dt_value condition, dt_value chosen,
+dt_value dt_emit_select(struct dt_folder *folder, dt_value condition, dt_value chosen,
                         dt_value otherwise);
-dt_value dt_fold_cast(struct dt_folder *folder, enum dt_fold_code code, dt_value value,
+dt_value dt_emit_cast(struct dt_folder *folder, enum dt_fold_code code, dt_value value,
                       unsigned to_bits);
 
 #endif

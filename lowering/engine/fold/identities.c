@@ -76,7 +76,7 @@ static dt_value by_algebra(struct dt_folder *folder, const struct dt_fold_op *op
     if (twice == GIVES_ITSELF || is_special(folder, right, algebra->neutral)) return left;
     if (is_special(folder, right, algebra->absorbing)) return right;
     if (twice == GIVES_ZERO || is_special(folder, right, algebra->clearing))
-        return dt_fold_constant(folder, op->type, 0);
+        return dt_emit_constant(folder, op->type, 0);
     return DT_NO_VALUE;
 }
 
@@ -138,7 +138,7 @@ static dt_value merge_constants(struct dt_folder *folder, const struct dt_fold_o
                                 .type = op->type};
     merged.operands[negates] = (uint16_t)inner.variable;
     merged.operands[!negates] =
-        (uint16_t)dt_fold_constant(folder, op->type, dt_wrapped(constant.as_signed, bits));
+        (uint16_t)dt_emit_constant(folder, op->type, dt_wrapped(constant.as_signed, bits));
     return dt_fold_emit(folder, merged);
 }
 
@@ -160,11 +160,11 @@ static dt_value cast_of_cast(struct dt_folder *folder, const struct dt_fold_op *
     case DT_FOLD_EXTU:
     case DT_FOLD_EXTS:
         if (inner.code != op->code && inner.code != DT_FOLD_EXTU) return DT_NO_VALUE;
-        return dt_fold_cast(folder, inner.code, source, bits);
+        return dt_emit_cast(folder, inner.code, source, bits);
     case DT_FOLD_TRUNC:
         if (!was_extended && inner.code != DT_FOLD_TRUNC) return DT_NO_VALUE;
         if (from.bits == bits) return source;
-        return dt_fold_cast(folder, from.bits > bits ? DT_FOLD_TRUNC : inner.code, source, bits);
+        return dt_emit_cast(folder, from.bits > bits ? DT_FOLD_TRUNC : inner.code, source, bits);
     default: return DT_NO_VALUE;
     }
 }
@@ -176,7 +176,7 @@ dt_value dt_fold_by_identity(struct dt_folder *folder, const struct dt_fold_op *
     case DT_FOLD_FORM_SELECT: return operands[1] == operands[2] ? operands[1] : DT_NO_VALUE;
     case DT_FOLD_FORM_COMPARE:
         if (operands[0] != operands[1]) return DT_NO_VALUE;
-        return dt_fold_constant(folder, op->type, dt_predicate_holds(op->predicate, 0) ? -1 : 0);
+        return dt_emit_constant(folder, op->type, dt_predicate_holds(op->predicate, 0) ? -1 : 0);
     default: break;
     }
     dt_value value = by_algebra(folder, op);
@@ -196,10 +196,10 @@ dt_value dt_fold_second_result(struct dt_folder *folder, struct dt_fold_op exten
         int64_t number = dt_number_of(folder, right);
         if (dt_is_constant(folder, left) &&
             folder->rules->evaluate(&second, bits, dt_number_of(folder, left), number, &number))
-            return dt_fold_constant(folder, type, number);
+            return dt_emit_constant(folder, type, number);
         if (extended.code == DT_FOLD_MULS_EXTENDED && folder->rules->is_plus_one(number, bits))
-            return dt_fold_binary(folder, DT_FOLD_SHRS, left,
-                                  dt_fold_constant(folder, type, bits - 1));
+            return dt_emit_binary(folder, DT_FOLD_SHRS, left,
+                                  dt_emit_constant(folder, type, bits - 1));
     }
     const dt_value value = by_algebra(folder, &second);
     if (value != DT_NO_VALUE) return value;
@@ -212,14 +212,14 @@ dt_value dt_fold_second_result(struct dt_folder *folder, struct dt_fold_op exten
  * rounded up. */
 dt_value dt_fold_expand_floor_division(struct dt_folder *folder, dt_value left, dt_value right) {
     const struct dt_fold_type type = dt_node_of(folder, left)->op.type;
-    const dt_value quotient = dt_fold_binary(folder, DT_FOLD_DIVS, left, right);
-    const dt_value product = dt_fold_binary(folder, DT_FOLD_MUL, quotient, right);
-    const dt_value inexact = dt_fold_compare(folder, DT_FOLD_NE, product, left);
-    const dt_value signs = dt_fold_binary(folder, DT_FOLD_XOR, left, right);
-    const dt_value zero = dt_fold_constant(folder, type, 0);
-    const dt_value negative = dt_fold_compare(folder, DT_FOLD_SLT, signs, zero);
-    const dt_value rounded_up = dt_fold_binary(folder, DT_FOLD_AND, inexact, negative);
+    const dt_value quotient = dt_emit_binary(folder, DT_FOLD_DIVS, left, right);
+    const dt_value product = dt_emit_binary(folder, DT_FOLD_MUL, quotient, right);
+    const dt_value inexact = dt_emit_compare(folder, DT_FOLD_NE, product, left);
+    const dt_value signs = dt_emit_binary(folder, DT_FOLD_XOR, left, right);
+    const dt_value zero = dt_emit_constant(folder, type, 0);
+    const dt_value negative = dt_emit_compare(folder, DT_FOLD_SLT, signs, zero);
+    const dt_value rounded_up = dt_emit_binary(folder, DT_FOLD_AND, inexact, negative);
     const dt_value one_less =
-        dt_fold_binary(folder, DT_FOLD_ADD, quotient, dt_fold_constant(folder, type, -1));
-    return dt_fold_select(folder, rounded_up, one_less, quotient);
+        dt_emit_binary(folder, DT_FOLD_ADD, quotient, dt_emit_constant(folder, type, -1));
+    return dt_emit_select(folder, rounded_up, one_less, quotient);
 }

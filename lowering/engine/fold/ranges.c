@@ -114,7 +114,7 @@ static dt_value decide_comparison(struct dt_folder *folder, const struct dt_fold
     if (a.low <= b.high && b.low <= a.high) can_be[dt_predicate_holds(op->predicate, 0)] = true;
     if (a.high > b.low) can_be[dt_predicate_holds(op->predicate, 1)] = true;
     if (can_be[false] && can_be[true]) return DT_NO_VALUE;
-    return dt_fold_constant(folder, op->type, can_be[true] ? -1 : 0);
+    return dt_emit_constant(folder, op->type, can_be[true] ? -1 : 0);
 }
 
 /* The least signed number is left out, as dividing it by -1 is undefined only in the narrow type.
@@ -131,10 +131,10 @@ static dt_value in_narrow_type(struct dt_folder *folder, struct dt_fold_op op, u
                                enum dt_narrowing narrowing) {
     const unsigned wide_bits = op.type.bits;
     for (size_t i = 0; i < 2; i++)
-        op.operands[i] = (uint16_t)dt_fold_cast(folder, DT_FOLD_TRUNC, op.operands[i], bits);
+        op.operands[i] = (uint16_t)dt_emit_cast(folder, DT_FOLD_TRUNC, op.operands[i], bits);
     if (op.code == DT_FOLD_CMP) return dt_fold_append(folder, op);
     op.type.bits = bits;
-    return dt_fold_cast(folder, narrowing == DT_NARROWS_SIGNED ? DT_FOLD_EXTS : DT_FOLD_EXTU,
+    return dt_emit_cast(folder, narrowing == DT_NARROWS_SIGNED ? DT_FOLD_EXTS : DT_FOLD_EXTU,
                         dt_fold_append(folder, op), wide_bits);
 }
 
