@@ -192,11 +192,13 @@ static void draw_surface(struct plan *plan) {
     const struct dt_block_device *device = &block->device;
     int64_t *shape = &block->window.shape.at[dt_block_entry(block, 0)];
     int64_t *strides = &block->window.strides.at[dt_block_entry(block, 0)];
-    const int64_t width_bytes = draw_width_bytes(plan); /* after compensation */
+    int64_t width_bytes = draw_width_bytes(plan); /* after compensation */
     if (uses(plan, UNALIGNED_BASES, 2))
         plan->shift_bytes =
             dt_between(plan->choices, 0, DT_MIN(device->base_alignment - 1, width_bytes)) /
             plan->unit_bytes * plan->unit_bytes;
+    if (plan->strain != LEAST_WIDTH && width_bytes - plan->shift_bytes < device->min_width)
+        width_bytes += plan->shift_bytes;
     const bool may_grow = plan->strain == ODD_WIDTH || plan->strain == ODD_BASE;
     const int64_t pitch_bytes =
         draw_pitch_bytes(plan, width_bytes + (may_grow ? plan->unit_bytes : 0));
