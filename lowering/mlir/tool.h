@@ -13,7 +13,7 @@ struct dt_mlir_tool {
     const char *command; /* the last part of the path, for RUN: lines */
     const char *version; /* of the LLVM that it is built on: "22.1.8" */
     int major;
-    const char *help; /* what --help printed: it lists the dialects and the passes */
+    const char *help; /* what --help printed from its list of dialects on; the passes follow */
 };
 
 /* Finds the newest mlir-opt, or that of one major version if `major` is not 0, and probes it. The

@@ -1,0 +1,143 @@
+#include "lowering/mlir/pipeline.h"
+
+#include "core/limits.h"
+#include "lowering/mlir/scan.h"
+
+/* `name{options}` in a pipeline's text. */
+struct step {
+    const char *text;
+    size_t name_length, length;
+};
+
+struct steps {
+    size_t count;
+    struct step at[DT_MAX_PIPELINE_BYTES / 2];
+};
+
+/* Only braces count here, as in MLIR's own reading of a pipeline. */
+static bool skip_options(const char **at) {
+    size_t depth = 0;
+    do {
+        if (!**at) return false;
+        if (**at == '{') depth++;
+        if (**at == '}') depth--;
+        ++*at;
+    } while (depth > 0);
+    return true;
+}
+
+/* A name before `(` is that of an operation to run on, and is no step. */
+static bool list_steps(const char *at, struct steps *steps) {
+    size_t depth = 0;
+    steps->count = 0;
+    if (strlen(at) >= DT_MAX_PIPELINE_BYTES) return false;
+    for (;;) {
+        dt_scan_space(&at);
+        struct step step = {.text = at};
+        while (dt_scan_is_word(*at) || *at == '-') at++;
+        step.name_length = (size_t)(at - step.text);
+        if (step.name_length > 0 && dt_scan_take(&at, "(")) {
+            depth++;
+            continue;
+        }
+        if (step.name_length > 0) {
+            step.length = step.name_length;
+            if (*at == '{') {
+                if (!skip_options(&at)) return false;
+                step.length = (size_t)(at - step.text);
+            }
+            steps->at[steps->count++] = step;
+        }
+        while (depth > 0 && dt_scan_take(&at, ")")) depth--;
+        if (!dt_scan_take(&at, ",")) return !*at && depth == 0;
+    }
+}
+
+static bool read_steps(const char *pipeline, struct steps *steps, struct dt_error *error) {
+    return list_steps(pipeline, steps) || DT_FAIL(error, "the pipeline is malformed");
+}
+
+bool dt_mlir_pipeline_runs(const struct dt_mlir_tool *tool, const char *pipeline,
+                           struct dt_error *error) {
+    struct steps steps;
+    if (!read_steps(pipeline, &steps, error)) return false;
+    for (const struct step *step = steps.at; step < steps.at + steps.count; step++)
+        if (!dt_mlir_has_pass(tool, step->text))
+            return DT_FAIL(error, "the tool has no pass %.*s", (int)step->name_length, step->text);
+    return true;
+}
+
+static bool is_listed(const char *words, const char *word, size_t length) {
+    while (words && *words) {
+        size_t listed_length = strcspn(words, " ");
+        if (listed_length == length && memcmp(words, word, length) == 0) return true;
+        words += listed_length;
+        dt_scan_space(&words);
+    }
+    return false;
+}
+
+/* Values are plain words and lists, so that no quote or brace can hide another option. */
+static bool has_known_options(const struct step *step, const struct dt_mlir_pass *pass) {
+    if (step->length == step->name_length) return true;
+    const char *at = step->text + step->name_length;
+    dt_scan_take(&at, "{");
+    while (!dt_scan_take(&at, "}")) {
+        size_t length = strcspn(at, "= }");
+        if (!is_listed(pass->options, at, length)) return false;
+        at += length;
+        while (dt_scan_is_word(*at) || *at == '=' || *at == ',' || *at == '-') at++;
+        if (*at != ' ' && *at != '}') return false;
+    }
+    return true;
+}
+
+static bool is_known(const struct step *step, const struct dt_mlir_pass *known, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (is_listed(known[i].name, step->text, step->name_length))
+            return has_known_options(step, &known[i]);
+    return false;
+}
+
+static bool is_among(const struct step *step, const struct steps *steps) {
+    for (const struct step *other = steps->at; other < steps->at + steps->count; other++)
+        if (other->length == step->length && memcmp(other->text, step->text, step->length) == 0)
+            return true;
+    return false;
+}
+
+bool dt_mlir_pipeline_allowed(const char *pipeline, const struct dt_mlir_pass *known,
+                              size_t known_count, const char *named, struct dt_error *error) {
+    struct steps steps, named_steps;
+    if (!read_steps(pipeline, &steps, error) ||
+        !read_steps(named ? named : "", &named_steps, error))
+        return false;
+    for (const struct step *step = steps.at; step < steps.at + steps.count; step++)
+        if (!is_known(step, known, known_count) && !is_among(step, &named_steps))
+            return DT_FAIL(error, "%.*s runs only if --passes names it", (int)step->length,
+                           step->text);
+    return true;
+}
+
+static const char *wrapped(const char *pipeline, struct dt_arena *arena) {
+    dt_scan_space(&pipeline);
+    const char *at = pipeline;
+    if (dt_scan_take(&at, "builtin.module") && dt_scan_take(&at, "(")) return pipeline;
+    return dt_arena_printf(arena, "builtin.module(%s)", pipeline);
+}
+
+const char *dt_mlir_pipeline_argument(const char *pipeline, struct dt_arena *arena) {
+    return dt_arena_printf(arena, "--pass-pipeline=%s", wrapped(pipeline, arena));
+}
+
+void dt_mlir_write_run_line(const struct dt_mlir_tool *tool, const char *pipeline, FILE *out,
+                            struct dt_arena *arena) {
+    fprintf(out, "// RUN: %s %%s --pass-pipeline='", tool->command);
+    for (const char *at = wrapped(pipeline, arena); *at; at++) {
+        if (*at == '\'')
+            fputs("'\\''", out);
+        else
+            fputc(*at == '\n' || *at == '\r' ? ' ' : *at, out);
+    }
+    fputc('\'', out);
+}
