@@ -1,4 +1,5 @@
 #include "core/families/block.h"
+#include "oracle/reference/fold.h"
 #include "tests/support/support.h"
 
 static struct dt_answer lower(const char *target, const char *keys) {
@@ -99,6 +100,10 @@ static void each_limit_is_exact(void **state) {
         {"'type':'i4','tile':[8,64],'shape':[8,128],'address':64,'offset':%s", "0", "1", "byte"},
         {F16 MATRIX "'dynamic':{'strides':[%s,null]}", "8", "4", "not known to be aligned"},
         {F16 MATRIX "'dynamic':{'shape':[1,%s]}", "2", "1", "not known to be aligned"},
+        {F16 "'shape':[2,8,64],'origin':[1,0,0],'dynamic':{'strides':[%s,null,null]}", "2", "1",
+         "batch"},
+        {F16 "'shape':[2,8,64],'strides':[-512,64,1],'origin':[1,0,0],'address':%s", "1024", "960",
+         "no address"},
     };
     for (size_t i = 0; i < DT_COUNT(rows); i++) {
         (void)program_of("engine", dt_arena_printf(test_arena(), rows[i].format, rows[i].legal));
@@ -109,18 +114,30 @@ static void each_limit_is_exact(void **state) {
     }
 }
 
-/* 16 columns, which are too few, behind two casts. */
-#define NARROW                                                      \
-    F16 "'strides':[64,1],'shape':[40,{'ops':["                     \
-        "{'id':'a','op':'arith.constant','value':16,'type':'i32'}," \
-        "{'id':'b','op':'arith.extsi','args':['a'],'type':'i64'},"  \
+/* A matrix whose number of columns is behind two casts. */
+#define CHAINED(columns)                                                      \
+    F16 "'strides':[64,1],'shape':[40,{'ops':["                               \
+        "{'id':'a','op':'arith.constant','value':" #columns ",'type':'i32'}," \
+        "{'id':'b','op':'arith.extsi','args':['a'],'type':'i64'},"            \
         "{'id':'c','op':'arith.trunci','args':['b'],'type':'i32'}]}]"
+
+static void an_unfolded_width_is_scaled_and_compensated(void **state) {
+    (void)state;
+    const char *keys = CHAINED(40) ",'address':16";
+    assert_int_equal(program_of("engine", keys)->loads.at->width, 96);
+    const struct dt_fold_expression *width =
+        program_of("fault:fold-04", keys)->loads.at->width_expression;
+    int64_t width_bytes = 0;
+    assert_non_null(width);
+    assert_true(dt_fold_expression_value(width, &width_bytes));
+    assert_int_equal(width_bytes, 96);
+}
 
 static void a_folder_that_gives_up_lets_an_illegal_load_through(void **state) {
     (void)state;
-    assert_contains(lower("engine", NARROW).text, "too small");
-    assert_non_null(program_of("fault:fold-04", NARROW)->loads.at->width_expression);
-    const struct dt_case *narrow = test_case("{'family':'block'," NARROW "}");
+    assert_contains(lower("engine", CHAINED(16)).text, "too small");
+    assert_non_null(program_of("fault:fold-04", CHAINED(16))->loads.at->width_expression);
+    const struct dt_case *narrow = test_case("{'family':'block'," CHAINED(16) "}");
     assert_int_equal(test_try(test_target("fault:fold-04"), narrow).verdict.outcome,
                      DT_ACCEPTED_ILLEGAL);
 }
@@ -146,6 +163,7 @@ int main(void) {
         cmocka_unit_test(operands_are_as_known),
         cmocka_unit_test(broadcasts_and_nan_are_finished_after_the_load),
         cmocka_unit_test(each_limit_is_exact),
+        cmocka_unit_test(an_unfolded_width_is_scaled_and_compensated),
         cmocka_unit_test(a_folder_that_gives_up_lets_an_illegal_load_through),
         cmocka_unit_test(ill_formed_cases_are_errors),
     };
