@@ -12,6 +12,11 @@ int64_t dt_gather_slot_bytes(int64_t lane_bytes) {
     return DT_MAX(lane_bytes, 4);
 }
 
+/* A masked lane stays active and writes zeros. */
+static int64_t source_of(int64_t lane_source) {
+    return lane_source == DT_NONE ? DT_SOURCE_ZERO : lane_source;
+}
+
 /* Bytes and shorts are zero-extended to a dword. No source says what follows three dwords. */
 static void run_with_gaps(const struct dt_gather_load *load, int64_t lane_bytes,
                           struct dt_runs *lds) {
@@ -19,12 +24,10 @@ static void run_with_gaps(const struct dt_gather_load *load, int64_t lane_bytes,
     const int64_t gap = lane_bytes < 4 ? DT_SOURCE_ZERO : DT_SOURCE_UNDEFINED;
     for (size_t lane = 0; lane < load->sources.count; lane++) {
         const int64_t slot = load->lds_address + (int64_t)lane * slot_bytes;
-        dt_runs_add(lds, slot, load->sources.at[lane], lane_bytes);
+        dt_runs_add(lds, slot, source_of(load->sources.at[lane]), lane_bytes);
         dt_runs_add(lds, slot + lane_bytes, gap, slot_bytes - lane_bytes);
     }
 }
-
-_Static_assert(DT_NONE == DT_SOURCE_ZERO, "a masked lane is a source of zeros as it stands");
 
 void dt_gather_run(const struct dt_gather_load *load, int64_t lane_bytes, struct dt_runs *lds) {
     if (dt_gather_slot_bytes(lane_bytes) != lane_bytes) {
@@ -36,7 +39,7 @@ void dt_gather_run(const struct dt_gather_load *load, int64_t lane_bytes, struct
         const int64_t step = sources[first] == DT_NONE ? 0 : lane_bytes;
         while (end < load->sources.count && sources[end] == sources[end - 1] + step)
             end++;
-        dt_runs_add(lds, load->lds_address + (int64_t)first * lane_bytes, sources[first],
+        dt_runs_add(lds, load->lds_address + (int64_t)first * lane_bytes, source_of(sources[first]),
                     (int64_t)(end - first) * lane_bytes);
     }
 }

@@ -91,7 +91,7 @@ static int64_t row_source(const struct dt_tdm_fields *fields, int rank, const in
     dt_uwide offset = 0;
     for (int k = 1; k < rank; k++) {
         if (row[k] >= fields->at[DT_TDM_TENSOR_DIM + k]) return DT_SOURCE_ZERO;
-        offset += (uint64_t)row[k] * (uint64_t)fields->at[DT_TDM_TENSOR_STRIDE + k - 1];
+        offset += (dt_uwide)row[k] * (uint64_t)fields->at[DT_TDM_TENSOR_STRIDE + k - 1];
     }
     const dt_wide address =
         fields->at[DT_TDM_GLOBAL_ADDR] + (dt_wide)(offset << fields->at[DT_TDM_DATA_SIZE]);
