@@ -39,7 +39,7 @@ static const char *write_case(const struct dt_case *any, const char *symbol, FIL
             "x%s>, %s, %s\n  return\n}\n",
             dt_names_text("index", window->shape.count, arena), plan.lane_elements, element.text,
             source, lds);
-    return dt_gather_device_loads(&gather->device, 16) ? "convert-amdgpu-to-rocdl{chipset=gfx950}"
+    return dt_gather_has_load_size(&gather->device, 16) ? "convert-amdgpu-to-rocdl{chipset=gfx950}"
                                                        : "convert-amdgpu-to-rocdl{chipset=gfx942}";
 }
 

@@ -16,8 +16,8 @@ static bool plan_copy(const struct dt_tdm_case *tdm, struct dt_tdm_plan *plan,
         return false;
     }
     const char *refusal = dt_tdm_make_plan(&dt_tdm_right_rules, tdm, plan);
-    if (refusal == NULL && !dt_tdm_is_addressable(tdm))
-        refusal = "a global address does not fit 57 bits";
+    const char *limit = dt_tdm_check_limits(tdm);
+    if (refusal == NULL && limit != NULL && strstr(limit, "address") != NULL) refusal = limit;
     if (refusal != NULL) *answer = dt_refused(refusal);
     return refusal == NULL;
 }
