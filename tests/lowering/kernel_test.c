@@ -1,4 +1,5 @@
-/* Kernels in the style of Wave's and Triton's output: right as written, wrong with a bug planted. */
+/* Kernels in the style of Wave's and Triton's output: right as written, wrong with a bug planted.
+ */
 #include "core/families/gather.h"
 #include "lowering/mlir/kernel/kernel.h"
 #include "tests/support/shell.h"
@@ -74,8 +75,8 @@ static void tdm_kernel_is_judged(void **state) {
          "out-of-bounds"},
         {"an operand is not evaluated", "arith.subi %c56, %column : index", "gpu.grid_dim x",
          "unsupported", "gpu.grid_dim"},
-        {"LDS is also written otherwise", "amdgpu.lds_barrier", "memref.copy %tile, %tile : !tile to !tile",
-         "unsupported", "memref.copy"},
+        {"LDS is also written otherwise", "amdgpu.lds_barrier",
+         "memref.copy %tile, %tile : !tile to !tile", "unsupported", "memref.copy"},
         {"a malformed attribute", "i64: 3, 1, 0", "i64: 3", "unsupported", "a malformed attribute"},
         {"no load", "amdgpu.tensor_load_to_lds", "// ", "refused-legal"},
         {"it does not verify", "globalStride [64, 1]", "globalStride [64, 2]", "crash", "verifier"},
@@ -90,8 +91,8 @@ static void gather_kernel_is_judged(void **state) {
     (void)state;
     static const struct variant variants[] = {
         {"as written", .verdict = "agree"},
-        {"the argument is told", "attributes {", "attributes {difftest.arguments = array<i64: 20>, ",
-         "agree"},
+        {"the argument is told", "attributes {",
+         "attributes {difftest.arguments = array<i64: 20>, ", "agree"},
         {"a separator in the text", "#row = ", "// -----\n#row = ", "agree"},
         {"the xor is dropped", "[%row, %swizzled]", "[%row, %chunk]", "wrong-value"},
         {"the swizzle is not told", "difftest.swizzle", "unrelated.swizzle", "wrong-value"},
@@ -100,34 +101,38 @@ static void gather_kernel_is_judged(void **state) {
         {"a round is missing", "to %c2 step", "to %c1 step", "wrong-value"},
         {"the tile is too small", "32x128xi8", "24x128xi8", "out-of-bounds"},
         {"the range ends inside a load", "2147483646 : i64", "136 : i64", "unsupported"},
-        {"the source is misnamed", "attributes {", "attributes {difftest.source = 7, ", "unsupported",
-         "no load reads the source argument"},
+        {"the source is misnamed", "attributes {", "attributes {difftest.source = 7, ",
+         "unsupported", "no load reads the source argument"},
         {"a loop with no end in sight", "to %c2 step", "to %size step", "unsupported",
          "a kernel that runs too long"},
     };
-    check_variants("{'family':'gather','type':'i8','shape':[20,256],'origin':[0,128],'tile':[32,128],"
-                   "'threads':128,'swizzle':true,'dynamic':{'shape':[1,null]}}",
-                   "gather.mlir", variants, DT_COUNT(variants));
+    check_variants(
+        "{'family':'gather','type':'i8','shape':[20,256],'origin':[0,128],'tile':[32,128],"
+        "'threads':128,'swizzle':true,'dynamic':{'shape':[1,null]}}",
+        "gather.mlir", variants, DT_COUNT(variants));
 }
 
 static void xevm_kernel_is_judged(void **state) {
     (void)state;
     static const struct variant variants[] = {
         {"as written", .verdict = "agree"},
-        {"the base is passed on", "blockload2d %aligned", "blockload2d %base", "undefined", "L1"},
+        {"the base is passed on", "blockload2d %aligned", "blockload2d %base", "accepted-illegal",
+         "L1"},
         {"x is not compensated", "%pitch, %x,", "%pitch, %c16,", "wrong-value"},
         {"a load goes to the wrong place", "(%lower, %lower_row", "(%lower, %upper_row",
          "wrong-value"},
         {"a subgroup is missing", "i32: 64, 1, 1", "i32: 48, 1, 1", "wrong-value"},
-        {"the fill is wrong", "attributes {", "attributes {difftest.fill = \"nan\", ", "wrong-value"},
+        {"the fill is wrong", "attributes {", "attributes {difftest.fill = \"nan\", ",
+         "wrong-value"},
         {"a place is missing", "\"difftest.place\"(%lower", "// ", "unsupported",
          "loads with and without a place"},
         {"lanes differ", "gpu.subgroup_id : index", "gpu.lane_id", "unsupported",
          "a load that differs between lanes"},
     };
-    check_variants("{'family':'block','type':'f16','shape':[60,64],'strides':[128,1],'address':4112,"
-                   "'origin':[8,16],'tile':[64,32],'dynamic':{'shape':[1,null]}}",
-                   "block_xevm.mlir", variants, DT_COUNT(variants));
+    check_variants(
+        "{'family':'block','type':'f16','shape':[60,64],'strides':[128,1],'address':4112,"
+        "'origin':[8,16],'tile':[64,32],'dynamic':{'shape':[1,null]}}",
+        "block_xevm.mlir", variants, DT_COUNT(variants));
 }
 
 static void xegpu_kernel_is_judged(void **state) {
@@ -169,7 +174,8 @@ static void operations_give_their_documented_values(void **state) {
         {"%p:2 = affine.delinearize_index %t into (16) : index, index\n"
          "%v = affine.linearize_index [%p#1, %p#0] by (16, 100) : index",
          504},
-        {"%i = arith.constant 3 : i32\n%v = gpu.subgroup_broadcast %t, specific_lane %i : index", 67},
+        {"%i = arith.constant 3 : i32\n%v = gpu.subgroup_broadcast %t, specific_lane %i : index",
+         67},
         {"%w = arith.constant dense<[[1, 2], [3, 4]]> : vector<2x2xindex>\n"
          "%v = vector.extract %w[1, 0] : index from vector<2x2xindex>",
          3},
@@ -197,8 +203,8 @@ static void operations_give_their_documented_values(void **state) {
             "memref<512xi8, 3>\nreturn\n}",
             rows[i].body);
     const struct dt_answer *answers = read_kernels(
-        test_case("{'family':'gather','type':'i8','shape':[4096],'tile':[512],'threads':128}"), texts,
-        DT_COUNT(rows));
+        test_case("{'family':'gather','type':'i8','shape':[4096],'tile':[512],'threads':128}"),
+        texts, DT_COUNT(rows));
     for (size_t i = 0; i < DT_COUNT(rows); i++) {
         if (answers[i].kind != DT_ANSWER_PROGRAM) fail_msg("%s: %s", rows[i].body, answers[i].text);
         const struct dt_gather_program *program = answers[i].program;
@@ -210,8 +216,9 @@ static void operations_give_their_documented_values(void **state) {
 static void other_answers_need_no_tool(void **state) {
     (void)state;
     struct dt_kernel_reader unused = {0};
-    const struct dt_case *cases[] = {test_case("{'family':'tdm','type':'i8','tile':[4]}"),
-                                     test_case("{'family':'splat','type':'f32','view':32,'lanes':32}")};
+    const struct dt_case *cases[] = {
+        test_case("{'family':'tdm','type':'i8','tile':[4]}"),
+        test_case("{'family':'splat','type':'f32','view':32,'lanes':32}")};
     struct dt_answer answers[] = {dt_refused("no"), {.kind = DT_ANSWER_KERNEL, .text = ""}};
     struct dt_error error;
     assert_true(dt_kernels_read(&unused, cases, answers, 2, test_arena(), &error));

@@ -63,22 +63,26 @@ static bool has_dynamic_layout(const struct dt_block_case *block) {
 static void write_function(const struct dt_block_case *block, const char *symbol, FILE *out,
                            struct dt_arena *arena) {
     static const char *const layouts[] = {[DT_BLOCK_PLAIN] = "",
-                                          [DT_BLOCK_TRANSPOSE] = " <{transpose = array<i64: 1, 0>}>",
+                                          [DT_BLOCK_TRANSPOSE] =
+                                              " <{transpose = array<i64: 1, 0>}>",
                                           [DT_BLOCK_TRANSFORM] = " <{packed}>"};
     const struct dt_window *window = &block->window, *dynamic = &block->dynamic;
     const struct dt_type_name element = dt_type_name(block->type);
-    const char *memref = dt_tensor_type_text(window, dynamic, block->type, block->offset, "", arena);
-    const char *descriptor = dt_arena_printf(
-        arena,
-        "!xegpu.tensor_desc<%" PRId64 "x%" PRId64 "x%s, #xegpu.block_tdesc_attr<array_length = %" PRId64 ">>",
-        window->tile.at[0], window->tile.at[1], element.text, block->blocks);
+    const char *memref =
+        dt_tensor_type_text(window, dynamic, block->type, block->offset, "", arena);
+    const char *descriptor =
+        dt_arena_printf(arena,
+                        "!xegpu.tensor_desc<%" PRId64 "x%" PRId64
+                        "x%s, #xegpu.block_tdesc_attr<array_length = %" PRId64 ">>",
+                        window->tile.at[0], window->tile.at[1], element.text, block->blocks);
     const char *share = dt_arena_printf(
         arena, "vector<%" PRId64 "x%s>",
         dt_ints_product(&window->tile) * block->blocks / SUBGROUP_LANES, element.text);
 
     fprintf(out, "gpu.module @%1$s_module {\n  func.func @%1$s(%%source: %2$s", symbol, memref);
     const char *shape = operands_text("size", &window->shape, &dynamic->shape, 0, out, arena);
-    const char *strides = operands_text("stride", &window->strides, &dynamic->strides, 0, out, arena);
+    const char *strides =
+        operands_text("stride", &window->strides, &dynamic->strides, 0, out, arena);
     const char *offsets = operands_text("origin", &window->origin, &dynamic->origin,
                                         dt_block_entry(block, DT_BLOCK_ROWS), out, arena);
     fprintf(out, ") -> %s {\n    %%descriptor = xegpu.create_nd_tdesc %%source", share);

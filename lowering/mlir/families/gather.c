@@ -40,7 +40,7 @@ static const char *write_case(const struct dt_case *any, const char *symbol, FIL
             dt_names_text("index", window->shape.count, arena), plan.lane_elements, element.text,
             source, lds);
     return dt_gather_has_load_size(&gather->device, 16) ? "convert-amdgpu-to-rocdl{chipset=gfx950}"
-                                                       : "convert-amdgpu-to-rocdl{chipset=gfx942}";
+                                                        : "convert-amdgpu-to-rocdl{chipset=gfx942}";
 }
 
 static void set_argument(struct dt_wave *wave, size_t argument, size_t lane, int64_t number) {

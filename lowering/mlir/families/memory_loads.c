@@ -65,11 +65,10 @@ static const char *list_text(const struct dt_ints *numbers, const struct dt_ints
 const char *dt_tensor_type_text(const struct dt_window *window, const struct dt_window *dynamic,
                                 struct dt_type type, int64_t offset, const char *space,
                                 struct dt_arena *arena) {
-    return dt_arena_printf(arena, "memref<%sx%s, strided<[%s], offset: %" PRId64 ">%s>",
-                           list_text(&window->shape, &dynamic->shape, "x", arena),
-                           dt_type_name(type).text,
-                           list_text(&window->strides, &dynamic->strides, ", ", arena), offset,
-                           space);
+    return dt_arena_printf(
+        arena, "memref<%sx%s, strided<[%s], offset: %" PRId64 ">%s>",
+        list_text(&window->shape, &dynamic->shape, "x", arena), dt_type_name(type).text,
+        list_text(&window->strides, &dynamic->strides, ", ", arena), offset, space);
 }
 
 int64_t dt_tensor_offset(const struct dt_window *window) {

@@ -16,8 +16,8 @@ static bool plan_copy(const struct dt_tdm_case *tdm, struct dt_tdm_plan *plan,
         return false;
     }
     const char *refusal = dt_tdm_make_plan(&dt_tdm_right_rules, tdm, plan);
-    const char *limit = dt_tdm_check_limits(tdm);
-    if (refusal == NULL && limit != NULL && strstr(limit, "address") != NULL) refusal = limit;
+    if (refusal == NULL && !dt_tdm_is_addressable(tdm))
+        refusal = "a global address does not fit 57 bits";
     if (refusal != NULL) *answer = dt_refused(refusal);
     return refusal == NULL;
 }
@@ -40,15 +40,15 @@ struct kernel {
 };
 
 /* After a pad, a piece need not start a whole number of elements into the buffer. */
-static void write_base(const struct kernel *kernel, int64_t wave, const struct dt_tdm_piece *piece) {
+static void write_base(const struct kernel *kernel, int64_t wave,
+                       const struct dt_tdm_piece *piece) {
     const int64_t element_bytes = kernel->plan.element_bytes;
     const int64_t start = piece->lds_address - kernel->tdm->lds_address;
     const struct dt_type_name element = dt_type_name(kernel->tdm->type);
     const char *origin = dt_arena_printf(kernel->arena, "origin%" PRId64 "_", wave);
-    const char *tile_type =
-        dt_arena_printf(kernel->arena, "memref<%" PRId64 "x%s, 3>",
-                        (kernel->plan.lds_bytes - start % element_bytes) / element_bytes,
-                        element.text);
+    const char *tile_type = dt_arena_printf(
+        kernel->arena, "memref<%" PRId64 "x%s, 3>",
+        (kernel->plan.lds_bytes - start % element_bytes) / element_bytes, element.text);
     for (size_t k = 0; k < piece->origin.count; k++)
         fprintf(kernel->out, "  %%%s%zu = arith.constant %" PRId64 " : index\n", origin, k,
                 piece->origin.at[k]);
@@ -69,14 +69,15 @@ static void write_wave(const struct kernel *kernel, int64_t wave) {
     struct dt_tdm_piece piece;
     dt_tdm_cut_piece(&dt_tdm_right_rules, tdm, &kernel->plan, wave, &piece);
     write_base(kernel, wave, &piece);
-    fprintf(kernel->out,
-            "  %%descriptor%1$" PRId64 " = amdgpu.make_dma_descriptor %%base%1$" PRId64
-            " globalSize [%2$s] globalStride [%3$s] sharedSize [%4$s]%5$s"
-            " : !amdgpu.tdm_base<%6$s> -> !amdgpu.tdm_descriptor\n"
-            "  amdgpu.tensor_load_to_lds %%descriptor%1$" PRId64 " : !amdgpu.tdm_descriptor\n",
-            wave, dt_numbers_text(&piece.extents, arena),
-            dt_numbers_text(&tdm->window.strides, arena), dt_numbers_text(&kernel->plan.tile, arena),
-            kernel->plan.pad ? " padShared(%pad every %interval)" : "", dt_type_name(tdm->type).text);
+    fprintf(
+        kernel->out,
+        "  %%descriptor%1$" PRId64 " = amdgpu.make_dma_descriptor %%base%1$" PRId64
+        " globalSize [%2$s] globalStride [%3$s] sharedSize [%4$s]%5$s"
+        " : !amdgpu.tdm_base<%6$s> -> !amdgpu.tdm_descriptor\n"
+        "  amdgpu.tensor_load_to_lds %%descriptor%1$" PRId64 " : !amdgpu.tdm_descriptor\n",
+        wave, dt_numbers_text(&piece.extents, arena), dt_numbers_text(&tdm->window.strides, arena),
+        dt_numbers_text(&kernel->plan.tile, arena),
+        kernel->plan.pad ? " padShared(%pad every %interval)" : "", dt_type_name(tdm->type).text);
 }
 
 /* The waves' loads follow one another, so that every operand is a constant. */

@@ -57,8 +57,8 @@ static void *build_and_load(const char *llc, const char *llvm_ir, struct dt_aren
     if (mkdtemp(folder) == NULL) return NULL;
     const char *object = dt_arena_printf(arena, "%s/tdm.o", folder);
     const char *shared = dt_arena_printf(arena, "%s/tdm.so", folder);
-    const char *const compile[] = {llc,  "-O0",  "--filetype=obj", "--relocation-model=pic",
-                                   "-o", object, NULL};
+    const char *const compile[] = {llc,    "-O0", "--filetype=obj", "--relocation-model=pic", "-o",
+                                   object, NULL};
     const char *const link[] = {"cc", "-shared", "-nostdlib", "-o", shared, object, NULL};
     const bool is_built = succeeds(compile, llvm_ir, arena) && succeeds(link, "", arena);
     void *library = is_built ? dlopen(shared, RTLD_NOW | RTLD_LOCAL) : NULL;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TO_LLVM                                                                          \
+#define TO_LLVM                                                                            \
     DT_TDM_TO_ROCDL ",convert-arith-to-llvm,finalize-memref-to-llvm,convert-func-to-llvm," \
                     "reconcile-unrealized-casts"
 
@@ -95,8 +95,9 @@ static void write_function(size_t number, FILE *out, struct dt_arena *arena) {
             " : !amdgpu.tdm_base<i%3$u> -> !amdgpu.tdm_descriptor\n"
             "  amdgpu.tensor_load_to_lds %%descriptor : !amdgpu.tdm_descriptor\n  return\n}\n",
             dt_names_text("origin", form.rank, arena), source, form.element_bits,
-            dt_names_text("extent", form.rank, arena), dt_names_text("stride", form.rank - 1, arena),
-            form.rank > 1 ? ", " : "", dt_names_text("tile", form.rank, arena),
+            dt_names_text("extent", form.rank, arena),
+            dt_names_text("stride", form.rank - 1, arena), form.rank > 1 ? ", " : "",
+            dt_names_text("tile", form.rank, arena),
             form.is_padded ? " padShared(%pad every %interval)" : "");
 }
 

@@ -156,7 +156,8 @@ bool dt_kernels_read(struct dt_kernel_reader *reader, const struct dt_case *cons
             answers[i] = dt_unsupported("a kernel for a family that has none");
             continue;
         }
-        if (reader->tool.path == NULL && !dt_mlir_tool_find(0, &reader->tool, &reader->arena, error))
+        if (reader->tool.path == NULL &&
+            !dt_mlir_tool_find(0, &reader->tool, &reader->arena, error))
             return DT_FAIL_IN(error, "an answer is an MLIR kernel");
         batch.members[batch.count++] = i;
         if (batch.count == BATCH_KERNELS && !read_together(&batch, error)) return false;

@@ -13,7 +13,8 @@ struct dt_kernel_reader {
 };
 
 /* Replaces each DT_ANSWER_KERNEL among `answers` by a program; by a refusal if it has none of the
- * family's loads; by `unsupported`; or by a crash if the text does not parse or verify. Fails only if there is a kernel and no mlir-opt to read it. */
+ * family's loads; by `unsupported`; or by a crash if the text does not parse or verify. Fails only
+ * if there is a kernel and no mlir-opt to read it. */
 bool dt_kernels_read(struct dt_kernel_reader *reader, const struct dt_case *const *cases,
                      struct dt_answer *answers, size_t count, struct dt_arena *arena,
                      struct dt_error *error);

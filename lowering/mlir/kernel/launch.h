@@ -21,7 +21,7 @@ struct dt_launch {
     int64_t offset;  /* elements from there to the tensor's first */
     int64_t threads;
 
-    void *program; /* the family's, as far as it has been read */
+    void *program;              /* the family's, as far as it has been read */
     struct dt_view destination; /* its `memory` is NULL until a load has named one */
     bool saw_foreign_load;
 };

@@ -31,7 +31,8 @@ struct dt_view {
 
 struct dt_value {
     enum dt_value_kind kind;
-    int64_t number; /* for a vector, its length; for unknown data, which block load gave it, from 1 */
+    int64_t
+        number; /* for a vector, its length; for unknown data, which block load gave it, from 1 */
     union {
         const char *cause; /* why it is unknown or foreign */
         const struct dt_memory *memory;

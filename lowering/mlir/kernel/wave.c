@@ -76,7 +76,8 @@ static bool holds_load(const struct dt_wave *wave, const struct dt_ir_op *op) {
         for (size_t b = 0; b < op->regions.at[r].blocks.count; b++)
             for (const struct dt_ir_op *inner = op->regions.at[r].blocks.at[b].first; inner;
                  inner = inner->next)
-                if (dt_load_reader_named(wave->readers, inner->name) || holds_load(wave, inner)) return true;
+                if (dt_load_reader_named(wave->readers, inner->name) || holds_load(wave, inner))
+                    return true;
     return false;
 }
 
@@ -111,7 +112,8 @@ static void run_operation(struct dt_wave *wave, const struct dt_ir_op *op) {
         return;
     }
     struct dt_step *step = step_of(wave, op);
-    const struct dt_load_reader *reader = step ? NULL : dt_load_reader_named(wave->readers, op->name);
+    const struct dt_load_reader *reader =
+        step ? NULL : dt_load_reader_named(wave->readers, op->name);
     if (step != NULL)
         dt_step_run(step);
     else if (reader != NULL && op->regions.count == 0)

@@ -18,7 +18,7 @@ struct dt_load_reader {
 };
 
 const struct dt_load_reader *dt_load_reader_named(const struct dt_load_reader *readers,
- const char *name);
+                                                  const char *name);
 
 struct dt_wave {
     /* Set by the caller. */
@@ -26,7 +26,7 @@ struct dt_wave {
     const struct dt_load_reader *readers;
     struct dt_launch *launch; /* for the readers */
     size_t lanes;
-    int64_t number;         /* of this wave in its workgroup */
+    int64_t number; /* of this wave in its workgroup */
     int64_t block_size[3], block_id[3];
     int64_t lds_address; /* of any allocation that the function makes */
 

@@ -28,16 +28,17 @@ static void add_load(struct dt_wave *wave, const struct dt_ir_op *op, lane_reade
     for (size_t lane = 0; lane < wave->lanes; lane++) {
         struct dt_value operands[DT_KERNEL_MAX_OPERANDS];
         struct dt_block_load load = {.blocks = 1};
-        dt_wave_operands(wave, op, dt_wave_is_active(wave, lane) ? lane : dt_wave_first_active(wave),
-                         operands);
+        dt_wave_operands(
+            wave, op, dt_wave_is_active(wave, lane) ? lane : dt_wave_first_active(wave), operands);
         if (!dt_wave_spend(wave, 16) || !read_lane(wave, op, operands, &load)) return;
         if (lane == 0) first = load;
         if (!dt_wave_is_active(wave, lane) || !have_same_operands(&first, &load))
             dt_wave_give_up(wave, "a load that differs between lanes");
     }
     for (size_t lane = 0; lane < wave->lanes; lane++)
-        results[lane] = (struct dt_value){
-            .kind = DT_VALUE_UNKNOWN, .number = (int64_t)program->loads.count + 1, .cause = op->name};
+        results[lane] = (struct dt_value){.kind = DT_VALUE_UNKNOWN,
+                                          .number = (int64_t)program->loads.count + 1,
+                                          .cause = op->name};
     if (dt_launch_numbers(launch, dt_ir_attribute(op, "difftest.at"), first.at.at, 2))
         first.at.count = 2;
     if (program->loads.count == DT_BLOCK_MAX_LOADS) dt_wave_give_up(wave, "too many loads");

@@ -76,7 +76,8 @@ static bool read_pointers(struct dt_wave *wave, const struct dt_ir_op *op,
         return false;
     access->range = operands[0].memory;
     access->ends.source = dt_add_product(operands[0].number, offset, 1);
-    access->ends.lds = dt_add_product(dt_add_product(operands[1].number, offset, 1), tile_start, -1);
+    access->ends.lds =
+        dt_add_product(dt_add_product(operands[1].number, offset, 1), tile_start, -1);
     return dt_launch_writes(launch, &(struct dt_view){.memory = operands[1].memory});
 }
 
@@ -104,7 +105,8 @@ static size_t finish(struct dt_launch *launch) {
     program->pitch = pitch_bits > 0 ? pitch_bits / launch->type.bits : tile->at[tile->count - 1];
     dt_launch_told(launch, "difftest.pitch", &program->pitch, 1);
     program->pitch = DT_MAX(dt_program_number(program->pitch), 0);
-    if (dt_launch_told(launch, "difftest.swizzle", swizzle, 2) && DT_MIN(swizzle[0], swizzle[1]) < 1)
+    if (dt_launch_told(launch, "difftest.swizzle", swizzle, 2) &&
+        DT_MIN(swizzle[0], swizzle[1]) < 1)
         dt_wave_give_up(&launch->wave, "a malformed attribute");
     program->swizzle = (struct dt_gather_swizzle){swizzle[0], swizzle[1]};
     return program->loads.count;

@@ -84,7 +84,8 @@ static bool choose(struct dt_step *step) {
     return true;
 }
 
-#define BINARY(names, variant) {names, binary, 2, DT_ELEMENTWISE, variant}
+#define BINARY(names, variant) \
+    { names, binary, 2, DT_ELEMENTWISE, variant }
 
 const struct dt_operation dt_integer_operations[] = {
     BINARY(" arith.addi index.add llvm.add ", ADD),

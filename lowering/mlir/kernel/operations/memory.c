@@ -165,7 +165,8 @@ static bool descriptor_field(struct dt_step *step) {
     const struct dt_ir_numbers position = dt_step_numbers(step, "position");
     if (source == NULL || position.count == 0) return false;
     if (position.at[0] <= ALIGNED) return aligned_pointer(step);
-    if (position.at[0] == OFFSET) return give_entry(step, &(struct dt_ints){1, {source->offset}}, 0);
+    if (position.at[0] == OFFSET)
+        return give_entry(step, &(struct dt_ints){1, {source->offset}}, 0);
     return position.count == 2 &&
            give_entry(step, position.at[0] == SIZES ? &source->sizes : &source->strides,
                       position.at[1]);
@@ -211,7 +212,8 @@ static bool element_pointer(struct dt_step *step) {
 static bool keep(struct dt_step *step) {
     const size_t bytes = step->op->operands.count * sizeof *step->in;
     struct dt_kept_operation *kept = dt_step_take(step, sizeof *kept);
-    *kept = (struct dt_kept_operation){step->op, memcpy(dt_step_take(step, bytes), step->in, bytes)};
+    *kept =
+        (struct dt_kept_operation){step->op, memcpy(dt_step_take(step, bytes), step->in, bytes)};
     step->out[0] = (struct dt_value){.kind = DT_VALUE_DESCRIPTOR, .descriptor = kept};
     return true;
 }

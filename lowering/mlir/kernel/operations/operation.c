@@ -17,9 +17,9 @@ static bool is_among(const char *names, const char *name) {
 }
 
 static const struct dt_operation *row_named(const char *name) {
-    static const struct dt_operation *const tables[] = {
-        dt_integer_operations, dt_vector_operations, dt_memory_operations, dt_affine_operations,
-        dt_thread_operations};
+    static const struct dt_operation *const tables[] = {dt_integer_operations, dt_vector_operations,
+                                                        dt_memory_operations, dt_affine_operations,
+                                                        dt_thread_operations};
     for (size_t i = 0; i < DT_COUNT(tables); i++)
         for (const struct dt_operation *row = tables[i]; row->names; row++)
             if (is_among(row->names, name)) return row;
@@ -110,7 +110,8 @@ static struct dt_value evaluate_elements(struct dt_step *step, const struct dt_v
     for (int64_t n = 0; n < count; n++) {
         struct dt_value elements[DT_KERNEL_MAX_OPERANDS];
         for (size_t i = 0; i < step->op->operands.count; i++)
-            elements[i] = in[i].kind == DT_VALUE_VECTOR && n < in[i].number ? in[i].items[n] : in[i];
+            elements[i] =
+                in[i].kind == DT_VALUE_VECTOR && n < in[i].number ? in[i].items[n] : in[i];
         evaluate(step, elements, &items[n]);
     }
     return (struct dt_value){.kind = DT_VALUE_VECTOR, .number = count, .items = items};

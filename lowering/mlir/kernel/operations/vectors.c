@@ -132,8 +132,8 @@ static bool bitcast(struct dt_step *step) {
         uint64_t bits = 0;
         for (int64_t done = 0; done < to_bits;) {
             const int64_t at = n * to_bits + done;
-            bits |= dt_low_bits(from[at / from_bits].number, (unsigned)from_bits) >>
-                    at % from_bits << done;
+            bits |= dt_low_bits(from[at / from_bits].number, (unsigned)from_bits) >> at % from_bits
+                                                                                         << done;
             done += from_bits - at % from_bits;
         }
         items[n] = dt_number_value(dt_low_bits_signed(bits, (unsigned)to_bits));
