@@ -194,9 +194,8 @@ static const struct dt_field case_fields[] = {
 };
 
 static bool complete(struct dt_case *any, struct dt_error *error) {
-    static const char usual_passes[] = "canonicalize";
     struct dt_fold_case *fold = (struct dt_fold_case *)any;
-    if (fold->passes[0] == '\0') memcpy(fold->passes, usual_passes, sizeof usual_passes);
+    if (fold->passes[0] == '\0') memcpy(fold->passes, DT_FOLD_USUAL_PASSES, sizeof DT_FOLD_USUAL_PASSES);
     const struct dt_fold_function function = dt_fold_case_function(fold);
     return dt_fold_check(&function, error);
 }

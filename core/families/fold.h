@@ -132,8 +132,9 @@ enum dt_fold_feature {
     DT_FOLD_HAS_EXTENDED = 1 << 8,
     DT_FOLD_HAS_ROUNDED_DIVISION = 1 << 9, /* ceildivui, ceildivsi and floordivsi */
     DT_FOLD_HAS_MIN_MAX = 1 << 10,
+    DT_FOLD_HAS_WIDE_SUB = 1 << 11, /* subi in wide-integer emulation */
 
-    DT_FOLD_MLIR_19_LACKS = DT_FOLD_HAS_TRUNC_FLAGS | DT_FOLD_HAS_EXACT,
+    DT_FOLD_MLIR_19_LACKS = DT_FOLD_HAS_TRUNC_FLAGS | DT_FOLD_HAS_EXACT | DT_FOLD_HAS_WIDE_SUB,
     DT_FOLD_MLIR_16_LACKS = DT_FOLD_MLIR_19_LACKS | DT_FOLD_HAS_WRAP_FLAGS | DT_FOLD_HAS_POISON,
     DT_FOLD_LLVM_DIALECT_LACKS = DT_FOLD_HAS_INDEX | DT_FOLD_HAS_INDEX_DIALECT |
                                  DT_FOLD_HAS_AFFINE | DT_FOLD_HAS_EXTENDED |
@@ -165,9 +166,11 @@ struct dt_fold_function {
     size_t result_count;
 };
 
+#define DT_FOLD_USUAL_PASSES "canonicalize"
+
 struct dt_fold_case {
     struct dt_case head;
-    char passes[DT_MAX_PIPELINE_BYTES]; /* "canonicalize" if left out */
+    char passes[DT_MAX_PIPELINE_BYTES]; /* the usual ones if left out */
     size_t count, result_count;
     uint16_t results[DT_FOLD_MAX_RESULTS];
     struct dt_fold_op ops[DT_FOLD_MAX_CASE_OPS];

@@ -122,6 +122,9 @@ bool dt_fold_assignments_next(struct dt_fold_assignments *assignments,
             digits >>= width;
         } else if (number < corners) {
             bits = corner(i % 2 == 0 ? number : number / CORNER_COUNT, width);
+        } else if (number % 4 == 0) {
+            /* Some functions are defined only while all their arguments are small. */
+            bits = (next_random(&assignments->random) & 15) - 4;
         } else {
             bits = sample(assignments, width, bits);
         }
