@@ -206,7 +206,7 @@ uint16_t dt_fold_put_pair(struct dt_fold_builder *builder, enum dt_fold_code cod
     const enum dt_fold_predicate predicate =
         code == DT_FOLD_CMP ? (unsigned)dt_draw(builder->choices, DT_FOLD_PREDICATE_COUNT) : 0;
     const uint16_t first =
-        dt_fold_put(builder, dt_fold_binary(builder->fold, code, predicate, left, right));
+        dt_fold_put(builder, dt_fold_pair(builder->fold, code, predicate, left, right));
     if (!dt_fold_is_extended(&builder->fold->ops[first]) || !chance(builder, 2, 3)) return first;
     return dt_fold_put(builder, dt_fold_second(builder->fold, first));
 }

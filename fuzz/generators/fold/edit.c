@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-struct dt_fold_op dt_fold_binary(const struct dt_fold_case *fold, enum dt_fold_code code,
+struct dt_fold_op dt_fold_pair(const struct dt_fold_case *fold, enum dt_fold_code code,
                                  enum dt_fold_predicate predicate, uint16_t left, uint16_t right) {
     struct dt_fold_op op = {(uint8_t)code, .predicate = (uint8_t)predicate,
                             .type = fold->ops[left].type, .operands = {left, right}};
@@ -100,7 +100,7 @@ uint16_t dt_fold_append_probe(struct dt_fold_case *fold, uint16_t value,
     };
     const uint16_t bound =
         dt_fold_append(fold, dt_fold_constant(fold->ops[value].type, extremes[value].bits[probe]));
-    return dt_fold_append(fold, dt_fold_binary(fold, DT_FOLD_CMP, beyond[probe], value, bound));
+    return dt_fold_append(fold, dt_fold_pair(fold, DT_FOLD_CMP, beyond[probe], value, bound));
 }
 
 uint16_t dt_fold_probed(const struct dt_fold_case *fold, uint16_t at) {

@@ -77,7 +77,7 @@ static bool put_user(struct dt_fold_case *fold, struct variant variant, int64_t 
     }
     uint16_t other;
     if (!put_operand(fold, type, partner, &other)) return false;
-    struct dt_fold_op op = dt_fold_binary(fold, variant.code, variant.predicate,
+    struct dt_fold_op op = dt_fold_pair(fold, variant.code, variant.predicate,
                                           is_swapped ? other : *value, is_swapped ? *value : other);
     op.flags = variant.flags;
     if (variant.code == DT_FOLD_SELECT) {
