@@ -26,9 +26,8 @@ static void bring_into_play(struct dt_fold_builder *builder, struct dt_fold_type
 }
 
 enum dt_fold_code dt_fold_draw_code(struct dt_fold_builder *builder, uint64_t codes) {
-    const uint64_t on_values =
-        builder->codes & DT_FOLD_CODES(ADD, BITCAST) & ~DT_FOLD_CODE(SECOND);
-    return draw_member(builder->choices, codes & on_values ? codes & on_values : on_values);
+    codes &= builder->codes & DT_FOLD_CODES(ADD, BITCAST) & ~DT_FOLD_CODE(SECOND);
+    return codes != 0 ? draw_member(builder->choices, codes) : DT_FOLD_ADD;
 }
 
 /* Of the scope's types, integers past 64 bits and floats have no place here. */
@@ -85,11 +84,14 @@ static bool find_earlier(struct dt_fold_builder *builder, bool wants_constant,
     return false;
 }
 
-static uint64_t draw_related_bits(struct dt_fold_builder *builder) {
+/* Beside an earlier constant, or such that their sum or product lies at the type's limit. */
+static uint64_t draw_related_bits(struct dt_fold_builder *builder, unsigned width) {
     uint16_t earlier;
     if (!find_earlier(builder, true, NULL, &earlier)) return 2;
     const uint64_t bits = builder->fold->ops[earlier].constant;
-    const uint64_t related[] = {bits, bits, bits, -bits, ~bits, bits + 1, bits - 1, bits * 2, bits / 2};
+    const uint64_t limit = UINT64_C(1) << (width - 1), cofactor = limit / DT_MAX(bits, 1);
+    const uint64_t related[] = {bits,     bits,     bits,     -bits,        ~bits,    bits + 1,
+                                bits - 1, bits * 2, bits / 2, limit - bits, cofactor, cofactor};
     return DT_PICK(builder->choices, related);
 }
 
@@ -105,7 +107,7 @@ static uint64_t draw_unbounded_bits(struct dt_fold_builder *builder, unsigned wi
     switch (dt_weighted(choices, weights, DT_COUNT(weights))) {
     case UNIT: return (uint64_t)DT_PICK(choices, units);
     case SMALL: return (uint64_t)dt_between(choices, -8, 12);
-    case RELATED: return draw_related_bits(builder);
+    case RELATED: return draw_related_bits(builder, width);
     case ANY: return dt_draw_bits(choices);
     case LIMIT: bits = UINT64_C(1) << (width - 1); break;
     case WIDTH: bits = draw_width_in_play(builder); break;
@@ -183,7 +185,7 @@ uint16_t dt_fold_put_partner(struct dt_fold_builder *builder, enum dt_fold_code 
     enum { CONSTANT, EARLIER, UNKNOWN, POISON };
     static const uint8_t weights[] = {[CONSTANT] = 110, [EARLIER] = 50, [UNKNOWN] = 40, [POISON] = 1};
     uint16_t value;
-    const size_t kind = dt_weighted(builder->choices, weights, DT_COUNT(weights));
+    const size_t kind = builder->has_constant_partners ? CONSTANT : dt_weighted(builder->choices, weights, DT_COUNT(weights));
     if (kind == EARLIER && find_earlier(builder, false, &type, &value)) return value;
     if (kind == UNKNOWN) return dt_fold_put_unknown(builder, type);
     if (kind == POISON && builder->codes & DT_FOLD_CODE(POISON))

@@ -18,6 +18,7 @@ struct dt_fold_builder {
     unsigned unknowns_left;
     unsigned flags;          /* that most operations get, if they take them */
     unsigned constant_bits;  /* most constants fit in so many; 0 for no such bound */
+    bool has_constant_partners;
     bool is_signed;          /* most extensions are, and those of bounded constants */
     bool uses_index_dialect; /* wherever it can */
 };
@@ -32,7 +33,7 @@ static inline struct dt_fold_type dt_fold_type_at(const struct dt_fold_builder *
     return builder->fold->ops[value].type;
 }
 
-/* One of `codes` that the target takes; if there is none, any operation on values that it does. */
+/* One of `codes` that the target takes; an addition if there is none. */
 enum dt_fold_code dt_fold_draw_code(struct dt_fold_builder *builder, uint64_t codes);
 struct dt_fold_type dt_fold_draw_type(struct dt_fold_builder *builder);
 

@@ -45,12 +45,27 @@ static uint16_t put_chain_from(struct dt_fold_builder *builder, uint16_t value, 
 
 /* One operation, on the values at which folders and expansions go wrong. */
 static uint16_t put_single(struct dt_fold_builder *builder) {
+    /* In i1 every value is one of them: true is 1, -1 and MIN. */
+    if (chance(builder, 1, 6)) builder->type = (struct dt_fold_type){.bits = 1, .lanes = builder->type.lanes};
     return put_any_user(builder, ANY, dt_fold_put_unknown(builder, builder->type));
 }
 
 static uint16_t put_chain(struct dt_fold_builder *builder) {
     const uint16_t start = dt_fold_put_unknown(builder, builder->type);
     return put_chain_from(builder, start, dt_between(builder->choices, 2, 4));
+}
+
+/* Two steps by a constant, which a folder would make one: mostly the same operation with the same
+ * flags, or an operation and a comparison. */
+static uint16_t put_two_steps(struct dt_fold_builder *builder) {
+    const uint64_t associative = CODES(ADD, MUL);
+    const enum dt_fold_code code = dt_fold_draw_code(builder, chance(builder, 1, 2) ? associative : PAIRS);
+    builder->unknowns_left = 1;
+    builder->has_constant_partners = true;
+    builder->flags = (unsigned)dt_draw(builder->choices, 8);
+    const uint16_t value = dt_fold_put_user(builder, code, dt_fold_put_unknown(builder, builder->type));
+    if (chance(builder, 1, 4)) return dt_fold_put_user(builder, DT_FOLD_CMP, value);
+    return chance(builder, 1, 4) ? put_any_user(builder, associative, value) : dt_fold_put_user(builder, code, value);
 }
 
 /* As long as a folder follows, and longer. */
@@ -181,17 +196,17 @@ static uint16_t put_graph(struct dt_fold_builder *builder) {
     return value;
 }
 
-enum { SINGLE, CHAIN, CONSTANTS, DIAMOND, EXCURSION, BOUNDS, AFFINE, GRAPH, SHAPE_COUNT };
+enum { SINGLE, TWO_STEPS, CHAIN, CONSTANTS, DIAMOND, EXCURSION, BOUNDS, AFFINE, GRAPH, SHAPE_COUNT };
 
 static uint16_t (*const shapes[SHAPE_COUNT])(struct dt_fold_builder *builder) = {
-    [SINGLE] = put_single,       [CHAIN] = put_chain,
+    [SINGLE] = put_single,       [TWO_STEPS] = put_two_steps, [CHAIN] = put_chain,
     [CONSTANTS] = put_constant_chain, [DIAMOND] = put_diamond,
     [EXCURSION] = put_excursion, [BOUNDS] = put_operation_on_bounds,
     [AFFINE] = put_affine,       [GRAPH] = put_graph,
 };
 
 static const uint8_t shape_weights[DT_FOLD_METHOD_COUNT][SHAPE_COUNT] = {
-    [DT_FOLD_REWRITES] = {[SINGLE] = 5, [CHAIN] = 10, [CONSTANTS] = 5, [DIAMOND] = 2,
+    [DT_FOLD_REWRITES] = {[SINGLE] = 7, [TWO_STEPS] = 6, [CHAIN] = 9, [CONSTANTS] = 5, [DIAMOND] = 2,
                           [EXCURSION] = 4, [BOUNDS] = 1, [AFFINE] = 7, [GRAPH] = 1},
     [DT_FOLD_EXPANDS] = {[SINGLE] = 8, [CHAIN] = 3, [CONSTANTS] = 1, [BOUNDS] = 2, [GRAPH] = 1},
     [DT_FOLD_LOWERS_AFFINE] = {[CHAIN] = 1, [AFFINE] = 15},
@@ -223,7 +238,7 @@ void dt_fold_generate(struct dt_choices *choices, const struct dt_family_scope *
     const uint16_t value = shapes[shape](&builder);
     fold->results[fold->result_count++] = value;
     dt_fold_tidy(fold);
-    if (!choices->is_uniform && dt_chance(choices, method == DT_FOLD_INFERS_RANGES ? 24 : 1, 32))
+    if (!choices->is_uniform && dt_chance(choices, method == DT_FOLD_INFERS_RANGES ? 24 : 2, 32))
         probe_last_result(fold);
     if (fold->passes[0] == '\0') dt_fold_add_pass(fold->passes, DT_FOLD_USUAL_PASSES, sizeof DT_FOLD_USUAL_PASSES - 1);
 }
