@@ -115,7 +115,6 @@ static struct element before_shuffle(const struct step *step) {
 static struct element before_extract(const struct step *step) {
     const struct dt_vector_indices *position = &step->op->position;
     const int32_t part = number_in(type_of(step, A)->shape, position->count, position->at);
-    if (part < 0) return (struct element){.value = DT_VECTOR_NO_VALUE};
     return of_operand(step, A, part * dt_vector_count(&step->op->type) + step->element);
 }
 
@@ -123,7 +122,6 @@ static struct element before_insert(const struct step *step) {
     const struct dt_vector_indices *position = &step->op->position;
     const int32_t part = number_in(step->op->type.shape, position->count, position->at);
     const int32_t length = dt_vector_count(type_of(step, A));
-    if (part < 0) return (struct element){.value = DT_VECTOR_NO_VALUE};
     return a_or_b(step, step->element / length == part ? step->element % length : -1);
 }
 
