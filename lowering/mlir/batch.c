@@ -70,7 +70,7 @@ static struct dt_answer failure_of(const struct dt_mlir_part *part, const char *
     return dt_crashed(part->fate == DT_PART_DIED ? "died" : "nonsense", message);
 }
 
-/* A pass that declines its input gives the same error with the verifier off. */
+/* A pass that declines its input fails with the verifier off too. */
 static bool find_verifier_errors(const struct batch *batch, struct span failed) {
     if (failed.count == 0) return true;
     struct dt_mlir_part *parts = DT_NEW(batch->arena, struct dt_mlir_part, failed.count);
@@ -80,7 +80,7 @@ static bool find_verifier_errors(const struct batch *batch, struct span failed) 
     if (!dt_mlir_decide_parts(&run, parts, failed.count, batch->arena, batch->error)) return false;
     for (size_t i = 0; i < failed.count; i++) {
         struct dt_answer *failure = &failed.at[i]->failure;
-        if (strcmp(parts[i].result, failure->text) != 0 && parts[i].fate != DT_PART_TIMED_OUT)
+        if (parts[i].fate == DT_PART_PRINTED || parts[i].fate == DT_PART_DIED)
             *failure = dt_crashed("verifier", failure->text);
     }
     return true;
@@ -110,7 +110,7 @@ static bool find_functions(struct span span, const char *output, struct dt_arena
 
 struct search {
     struct spans next;  /* for the next process */
-    struct span failed; /* pieces on which a pass failed */
+    struct span failed; /* pieces on which a pass failed, perhaps in the verifier */
 };
 
 static void queue(const struct batch *batch, struct search *search, struct span span, size_t size) {
@@ -138,7 +138,7 @@ static void take_fate(const struct batch *batch, struct search *search, struct s
             dt_crashed("nonsense", dt_arena_printf(arena, "unreadable output: %s", unread.text));
     } else {
         span.at[0]->failure = failure_of(part, batch->mlir->tool.command, arena);
-        if (part->fate == DT_PART_FAILED)
+        if (part->fate == DT_PART_FAILED && !strstr(part->result, "failed to legalize"))
             *DT_APPEND(arena, search->failed.at, search->failed.count) = span.at[0];
     }
 }

@@ -132,9 +132,9 @@ static const char *unwritable(const struct dt_mlir_target *mlir, bool as_llvm,
 /* A pass may decline valid input. The cause leaves out the types that MLIR's message goes on to. */
 static struct dt_answer declined(const char *message, struct dt_arena *arena) {
     const char *name = strchr(message, '\'');
-    if (!name) return dt_unsupported("a pass declines the function");
-    return dt_unsupported(
-        dt_arena_printf(arena, "a pass declines %.*s", (int)strcspn(name + 1, "'<"), name + 1));
+    size_t length = name ? strcspn(++name, "'<") : 0;
+    if (!name || !memchr(name, '.', length)) return dt_unsupported("a pass declines the function");
+    return dt_unsupported(dt_arena_printf(arena, "a pass declines %.*s", (int)length, name));
 }
 
 static struct dt_answer answer_of(const struct dt_mlir_piece *piece,
