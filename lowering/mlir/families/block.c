@@ -1,7 +1,10 @@
 /* block through xegpu.load_nd. The case is one load of a memref; MLIR works out its operands. */
 #include "core/families/block.h"
+#include "core/device.h"
 #include "lowering/mlir/families/memory_loads.h"
 #include "lowering/mlir/kernel/launch.h"
+
+#include <string.h>
 
 enum { SUBGROUP_LANES = 16 };
 
@@ -10,6 +13,8 @@ static const char *why_inexpressible(const struct dt_block_case *block) {
     for (size_t k = 0; k < window->shape.count; k++)
         if (window->shape.at[k] == DT_NONE || window->strides.at[k] == DT_NONE)
             return "an expression in the shape or the strides";
+    if (dt_device_named(&dt_block_family, block->device.head.name) == NULL)
+        return "a device that is not built in";
     if (block->padding != DT_BLOCK_ZERO) return "padding other than zero";
     if (dt_ints_product(&window->tile) * block->blocks % SUBGROUP_LANES != 0)
         return "a tile that does not divide among the lanes";
@@ -17,23 +22,18 @@ static const char *why_inexpressible(const struct dt_block_case *block) {
 }
 
 /* A descriptor covers the two innermost dimensions of its source and takes no index for the others.
- * So the source is the whole tensor if those indices are 0, and else the one matrix they pick. */
+ * So the source is the one matrix that those indices pick, with the tensor's rank. The stride of a
+ * unit dimension addresses nothing; it is given the rows'. */
 static struct dt_block_case as_source(const struct dt_block_case *block) {
     struct dt_block_case source = *block;
-    const size_t batches = dt_block_entry(block, DT_BLOCK_ROWS);
-    bool is_first_matrix = true;
-    for (size_t k = 0; k < batches; k++) {
-        is_first_matrix &= block->window.origin.at[k] == 0;
-        source.offset =
-            dt_add_product(source.offset, block->window.origin.at[k], block->window.strides.at[k]);
+    struct dt_window *window = &source.window, *dynamic = &source.dynamic;
+    const size_t rows = dt_block_entry(block, DT_BLOCK_ROWS);
+    for (size_t k = 0; k < rows; k++) {
+        source.offset = dt_add_product(source.offset, window->origin.at[k], window->strides.at[k]);
+        window->shape.at[k] = 1;
+        window->strides.at[k] = window->strides.at[rows];
+        dynamic->shape.at[k] = dynamic->strides.at[k] = dynamic->origin.at[k] = DT_NONE;
     }
-    if (is_first_matrix) return source;
-    struct dt_ints *const lists[] = {&source.window.shape,    &source.window.strides,
-                                     &source.window.origin,   &source.dynamic.shape,
-                                     &source.dynamic.strides, &source.dynamic.origin};
-    for (size_t i = 0; i < DT_COUNT(lists); i++)
-        if (lists[i]->count == batches + 2)
-            *lists[i] = (struct dt_ints){2, {lists[i]->at[batches], lists[i]->at[batches + 1]}};
     return source;
 }
 
@@ -123,10 +123,24 @@ static const struct dt_load_route route = {write_case, read_case};
 
 static bool lower(struct dt_mlir_target *mlir, const struct dt_case *const *cases, size_t count,
                   struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error) {
-    return dt_load_route_lower(&route, mlir, cases, count, answers, arena, error);
+    if (!dt_load_route_lower(&route, mlir, cases, count, answers, arena, error)) return false;
+    /* The hardware's limits are kept by xevm's verifier, so its errors are MLIR's refusals. */
+    for (size_t i = 0; i < count; i++)
+        if (answers[i].kind == DT_ANSWER_CRASHED && strcmp(answers[i].cause, "verifier") == 0 &&
+            strstr(answers[i].text, "'xevm.blockload2d' op") != NULL)
+            answers[i] = dt_refused(answers[i].text);
+    return true;
 }
 
 static const char *scope(struct dt_mlir_target *mlir, struct dt_family_scope *family) {
+    static const struct dt_type types[] = {DT_INT(4),    DT_INT(8), DT_INT(16),   DT_INT(32),
+                                           DT_INT(64), DT_FLOAT(16), DT_BF16,   DT_FLOAT(32)};
+    struct dt_arena *arena = &mlir->base.arena;
+    family->types.at = dt_arena_copy(arena, types, sizeof types);
+    family->types.count = DT_COUNT(types);
+    for (size_t i = 0; i < dt_block_family.device_count; i++)
+        *DT_APPEND(arena, family->devices.at, family->devices.count) =
+            dt_device_built_in(&dt_block_family, i);
     family->lacks |= DT_BLOCK_HAS_EXPRESSIONS | DT_BLOCK_HAS_NAN_PADDING | DT_BLOCK_HAS_WHOLE_TILES;
     return dt_mlir_has_pass(&mlir->tool, "convert-xegpu-to-xevm") ? NULL : "convert-xegpu-to-xevm";
 }
