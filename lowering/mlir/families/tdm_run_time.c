@@ -202,8 +202,10 @@ bool dt_tdm_lower_at_run_time(struct dt_mlir_target *mlir, const struct dt_tdm_c
     for (int64_t wave = 0; wave < tdm->waves; wave++) {
         struct call call;
         prepare_call(tdm, plan, wave, &call);
+        const int64_t array = (int64_t)(intptr_t)call.operands;
+        const int64_t operands[] = {array, array, [SIZES] = OPERAND_COUNT, 1};
         memset(compiled->host.words, 0, sizeof descriptors->words);
-        compiled->functions[form_number(plan)](call.source, call.lds, call.operands);
+        compiled->functions[form_number(plan)](call.source, call.lds, operands);
         memcpy(descriptors[wave].words, compiled->host.words, sizeof descriptors->words);
         descriptors[wave].word_count = DT_MAX_DESCRIPTOR_WORDS;
     }
