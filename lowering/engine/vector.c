@@ -89,7 +89,7 @@ static struct data_flow data_flow_of(const struct dt_vector_function *function) 
 }
 
 static size_t units_in(const struct dt_vector_type *type, int32_t unit_bits) {
-    return (size_t)(dt_vector_count(type) * (type->element.bits / unit_bits));
+    return (size_t)dt_vector_count(type) * (size_t)(type->element.bits / unit_bits);
 }
 
 /* The operands of the one shuffle, and where each value of the case starts among their units. */
