@@ -37,14 +37,17 @@ static double seconds_for(const struct batch *batch, size_t piece_count) {
 }
 
 static void set_output(struct span span, const char *output) {
-    for (size_t i = 0; i < span.count; i++) span.at[i]->output = output;
+    for (size_t i = 0; i < span.count; i++)
+        span.at[i]->output = output;
 }
 
 static const char *module_text(struct span span, struct dt_arena *arena) {
     size_t bytes = 1;
-    for (size_t i = 0; i < span.count; i++) bytes += strlen(span.at[i]->text);
+    for (size_t i = 0; i < span.count; i++)
+        bytes += strlen(span.at[i]->text);
     char *text = dt_arena_take(arena, bytes), *end = text;
-    for (size_t i = 0; i < span.count; i++) end = stpcpy(end, span.at[i]->text);
+    for (size_t i = 0; i < span.count; i++)
+        end = stpcpy(end, span.at[i]->text);
     return text;
 }
 
@@ -52,7 +55,7 @@ static const char *module_text(struct span span, struct dt_arena *arena) {
 
 static bool is_syntax_error(const char *message) {
     static const char *const signs[] = {
-        "custom op '", "unregistered", "Dialect `",         "expected '",      "expected SSA",
+        "custom op '", "unregistered", "Dialect `",           "expected '",      "expected SSA",
         "unknown ",    "pass manager", "Pass-Options-Parser", "registered pass", "PassManager"};
     for (size_t i = 0; i < DT_COUNT(signs); i++)
         if (strstr(message, signs[i])) return true;
@@ -74,7 +77,8 @@ static struct dt_answer failure_of(const struct dt_mlir_part *part, const char *
 static bool find_verifier_errors(const struct batch *batch, struct span failed) {
     if (failed.count == 0) return true;
     struct dt_mlir_part *parts = DT_NEW(batch->arena, struct dt_mlir_part, failed.count);
-    for (size_t i = 0; i < failed.count; i++) parts[i].text = failed.at[i]->text;
+    for (size_t i = 0; i < failed.count; i++)
+        parts[i].text = failed.at[i]->text;
     const struct dt_mlir_run run = {&batch->mlir->tool, failed.at[0]->pipeline,
                                     seconds_for(batch, failed.count), .skips_verifier = true};
     if (!dt_mlir_decide_parts(&run, parts, failed.count, batch->arena, batch->error)) return false;
@@ -95,7 +99,8 @@ static bool find_functions(struct span span, const char *output, struct dt_arena
     if (!dt_ir_parse(output, &first, arena, error)) return false;
     struct dt_ir_functions functions = dt_ir_functions(first, arena);
     const char **symbols = DT_NEW(arena, const char *, functions.count);
-    for (size_t i = 0; i < functions.count; i++) symbols[i] = dt_ir_symbol(functions.at[i], arena);
+    for (size_t i = 0; i < functions.count; i++)
+        symbols[i] = dt_ir_symbol(functions.at[i], arena);
     size_t place = 0;
     for (size_t i = 0; i < span.count; i++) {
         struct dt_mlir_piece *piece = span.at[i];
@@ -156,9 +161,11 @@ static bool try_modules(const struct batch *batch, struct search *search, struct
     if (!dt_mlir_run_parts(&run, parts, modules.count, batch->arena, batch->error)) return false;
     /* What ended the process goes first in the next, where it takes no other's output with it. */
     for (size_t i = 0; i < modules.count; i++)
-        if (parts[i].fate >= DT_PART_DIED) take_fate(batch, search, modules.at[i], &parts[i], i == 0);
+        if (parts[i].fate >= DT_PART_DIED)
+            take_fate(batch, search, modules.at[i], &parts[i], i == 0);
     for (size_t i = 0; i < modules.count; i++)
-        if (parts[i].fate < DT_PART_DIED) take_fate(batch, search, modules.at[i], &parts[i], i == 0);
+        if (parts[i].fate < DT_PART_DIED)
+            take_fate(batch, search, modules.at[i], &parts[i], i == 0);
     return true;
 }
 

@@ -59,7 +59,8 @@ static char peek(struct parser *parser) {
 
 static struct definition **bucket_of(struct parser *parser, struct name name) {
     size_t hash = 0;
-    for (size_t i = 0; i < name.length; i++) hash = hash * 11 + (unsigned char)name.text[i];
+    for (size_t i = 0; i < name.length; i++)
+        hash = hash * 11 + (unsigned char)name.text[i];
     return &parser->buckets[hash % BUCKET_COUNT];
 }
 
@@ -100,7 +101,8 @@ static void leave_scope(struct parser *parser, const struct definition *outer, s
 static bool parse_name(struct parser *parser, char sigil, struct name *name) {
     if (peek(parser) != sigil) return fail(parser, sigil == '%' ? "a value" : "a block");
     name->text = parser->at++;
-    while (dt_scan_is_word(*parser->at) || *parser->at == '-') parser->at++;
+    while (dt_scan_is_word(*parser->at) || *parser->at == '-')
+        parser->at++;
     name->length = (size_t)(parser->at - name->text);
     return true;
 }
@@ -145,7 +147,8 @@ static bool skip_to_close(struct parser *parser) {
 static bool parse_operands(struct parser *parser, struct dt_ir_op *op) {
     if (!expect(parser, "(")) return false;
     size_t room = 0;
-    for (const char *at = parser->at; *at && *at != ')'; at++) room += *at == '%';
+    for (const char *at = parser->at; *at && *at != ')'; at++)
+        room += *at == '%';
     op->operands.at = DT_NEW(parser->arena, const struct dt_ir_value *, room);
     while (op->operands.count < room) {
         if (op->operands.count > 0 && !expect(parser, ",")) return false;
@@ -324,6 +327,7 @@ bool dt_ir_parse(const char *text, const struct dt_ir_op **first, struct dt_aren
     *first = NULL;
     if (parse_file(&parser, first)) return true;
     size_t line = 1;
-    for (const char *at = text; at < parser.at; at++) line += *at == '\n';
+    for (const char *at = text; at < parser.at; at++)
+        line += *at == '\n';
     return DT_FAIL(error, "line %zu: expected %s", line, parser.expected);
 }

@@ -12,7 +12,8 @@ enum { MAX_DENSE_ELEMENTS = 1 << 16 };
 static bool scan_element(const char **at, struct dt_type *type) {
     dt_scan_space(at);
     const char *start = *at;
-    while (dt_scan_is_word(**at)) ++*at;
+    while (dt_scan_is_word(**at))
+        ++*at;
     return dt_type_parse(start, (size_t)(*at - start), type);
 }
 
@@ -148,7 +149,8 @@ bool dt_ir_ints(const char *text, struct dt_ir_numbers *numbers, struct dt_arena
     const char *close = "]";
     if (dt_scan_take(&text, "array<")) {
         close = ">";
-        while (dt_scan_is_word(*text)) text++;
+        while (dt_scan_is_word(*text))
+            text++;
         dt_scan_take(&text, ":");
     } else if (!dt_scan_take(&text, "[")) {
         return false;

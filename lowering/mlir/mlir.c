@@ -48,7 +48,8 @@ static bool lower_family(struct dt_mlir_target *mlir, enum dt_family_id family,
     struct dt_answer *given = DT_NEW(arena, struct dt_answer, taken_count);
     if (!dt_mlir_adapters[family]->lower(mlir, taken, taken_count, given, arena, error))
         return false;
-    for (size_t i = 0; i < taken_count; i++) answers[places[i]] = given[i];
+    for (size_t i = 0; i < taken_count; i++)
+        answers[places[i]] = given[i];
     return true;
 }
 

@@ -38,7 +38,8 @@ static const char *describe_death(int status, const char *diagnostics, struct dt
 
 static size_t count_lines(const char *text) {
     size_t count = 0;
-    for (const char *at = text; (at = strchr(at, '\n')); at++) count++;
+    for (const char *at = text; (at = strchr(at, '\n')); at++)
+        count++;
     return count;
 }
 
@@ -46,7 +47,8 @@ static size_t count_lines(const char *text) {
 static size_t error_line(const char *diagnostics, size_t lines_before) {
     const char *at = strstr(diagnostics, ERROR_MARK);
     if (!at) return 0;
-    while (at > diagnostics && at[-1] != '\n') at--;
+    while (at > diagnostics && at[-1] != '\n')
+        at--;
     dt_wide line, offset = 1;
     dt_scan_take(&at, "within split at");
     if (!dt_scan_take(&at, "<stdin>:") || !dt_scan_number(&at, &line)) return 0;
@@ -79,7 +81,7 @@ static void settle(struct dt_mlir_part *part, const char *output, const char *di
 }
 
 void dt_mlir_blame(struct dt_mlir_part *part, const struct dt_captured *captured,
-                  const char *diagnostics, struct dt_arena *arena) {
+                   const char *diagnostics, struct dt_arena *arena) {
     if (captured->ending == DT_TIMED_OUT || captured->ending == DT_INTERRUPTED) {
         part->fate = DT_PART_TIMED_OUT;
         part->result = "did not finish in time";
@@ -145,10 +147,12 @@ bool dt_mlir_run_parts(const struct dt_mlir_run *run, struct dt_mlir_part *parts
 
 bool dt_mlir_decide_parts(const struct dt_mlir_run *run, struct dt_mlir_part *parts, size_t count,
                           struct dt_arena *arena, struct dt_error *error) {
-    for (size_t i = 0; i < count; i++) parts[i].fate = DT_PART_UNDECIDED;
+    for (size_t i = 0; i < count; i++)
+        parts[i].fate = DT_PART_UNDECIDED;
     for (size_t first = 0; first < count;) {
         size_t end = first;
-        while (end < count && parts[end].fate == DT_PART_UNDECIDED) end++;
+        while (end < count && parts[end].fate == DT_PART_UNDECIDED)
+            end++;
         if (end == first)
             first++;
         else if (!dt_mlir_run_parts(run, parts + first, end - first, arena, error))

@@ -34,7 +34,8 @@ static bool list_steps(const char *at, struct steps *steps) {
     for (;;) {
         dt_scan_space(&at);
         struct step step = {.text = at};
-        while (dt_scan_is_word(*at) || *at == '-') at++;
+        while (dt_scan_is_word(*at) || *at == '-')
+            at++;
         step.name_length = (size_t)(at - step.text);
         if (step.name_length > 0 && dt_scan_take(&at, "(")) {
             depth++;
@@ -48,7 +49,8 @@ static bool list_steps(const char *at, struct steps *steps) {
             }
             steps->at[steps->count++] = step;
         }
-        while (depth > 0 && dt_scan_take(&at, ")")) depth--;
+        while (depth > 0 && dt_scan_take(&at, ")"))
+            depth--;
         if (!dt_scan_take(&at, ",")) return !*at && depth == 0;
     }
 }
@@ -86,7 +88,8 @@ static bool has_known_options(const struct step *step, const struct dt_mlir_pass
         size_t length = strcspn(at, "= }");
         if (!is_listed(pass->options, at, length)) return false;
         at += length;
-        while (dt_scan_is_word(*at) || *at == '=' || *at == ',' || *at == '-') at++;
+        while (dt_scan_is_word(*at) || *at == '=' || *at == ',' || *at == '-')
+            at++;
         if (*at != ' ' && *at != '}') return false;
     }
     return true;

@@ -16,7 +16,8 @@ static inline bool dt_scan_is_word(char letter) {
 }
 
 static inline void dt_scan_space(const char **at) {
-    while (**at == ' ' || **at == '\n' || **at == '\t' || **at == '\r') ++*at;
+    while (**at == ' ' || **at == '\n' || **at == '\t' || **at == '\r')
+        ++*at;
 }
 
 /* Passes over space, and then over `token` if it is next. */
@@ -35,8 +36,8 @@ bool dt_scan_number(const char **at, dt_wide *number);
 /* From an opening quote to just past the closing one. */
 bool dt_scan_string(const char **at);
 
-/* Up to a letter of `stops` that is outside all brackets and strings, a closing bracket that was not
- * opened, or the end. False if brackets or a string are left open. */
+/* Up to a letter of `stops` that is outside all brackets and strings, a closing bracket that was
+ * not opened, or the end. False if brackets or a string are left open. */
 bool dt_scan_until(const char **at, const char *stops);
 
 #endif

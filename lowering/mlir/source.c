@@ -14,7 +14,8 @@ struct reading {
 
 static size_t count_newlines(const char *from, const char *to) {
     size_t count = 0;
-    for (; from < to; from++) count += *from == '\n';
+    for (; from < to; from++)
+        count += *from == '\n';
     return count;
 }
 
@@ -37,7 +38,8 @@ static void move_to_function(struct cursor *cursor, const char *symbol) {
     for (const char *name = cursor->at; *name && (name = strstr(name + 1, symbol));) {
         if ((name[-1] != '@' && name[-1] != '"') || dt_scan_is_word(name[length])) continue;
         const char *line_start = name;
-        while (line_start > cursor->at && line_start[-1] != '\n') line_start--;
+        while (line_start > cursor->at && line_start[-1] != '\n')
+            line_start--;
         if (!defines(line_start, name)) continue;
         cursor->line += count_newlines(cursor->at, name);
         cursor->at = name;

@@ -149,7 +149,8 @@ bool dt_mlir_has_dialect(const struct dt_mlir_tool *tool, const char *dialect) {
     const char *at = tool->help;
     do {
         if (dt_scan_take(&at, dialect) && !dt_scan_is_word(*at)) return true;
-        while (dt_scan_is_word(*at)) at++;
+        while (dt_scan_is_word(*at))
+            at++;
     } while (dt_scan_take(&at, ","));
     return false;
 }

@@ -58,7 +58,8 @@ static void a_use_may_precede_its_definition(void **state) {
     const struct dt_ir_block *blocks = op->regions.at[0].blocks.at;
     assert_string_equal(blocks[0].first->successors.at[0], "^bb2");
     assert_ptr_equal(blocks[1].first->operands.at[0]->op, blocks[2].first);
-    assert_contains(parse_error("\n\"a.use\"(%7) : (i1) -> ()"), "line 2: expected a value that is");
+    assert_contains(parse_error("\n\"a.use\"(%7) : (i1) -> ()"),
+                    "line 2: expected a value that is");
 }
 
 static const char *nested(int depth) {

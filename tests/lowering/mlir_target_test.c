@@ -32,8 +32,8 @@ static void assert_outcome(struct dt_target *target, const char *text, const cha
 /* A script that runs `body` and is otherwise mlir-opt 22. */
 static struct dt_target *wrapper(const char *body) {
     test_target("mlir-22");
-    test_write("mock-opt", dt_arena_printf(test_arena(),
-                                           "#!/bin/sh\n%s\nexec mlir-opt-22 \"$@\"\n", body));
+    test_write("mock-opt",
+               dt_arena_printf(test_arena(), "#!/bin/sh\n%s\nexec mlir-opt-22 \"$@\"\n", body));
     test_expect(0, "chmod +x mock-opt");
     return test_target("mlir:./mock-opt");
 }
@@ -107,7 +107,8 @@ static void a_file_is_read_part_by_part(void **state) {
     assert_string_equal(entries.at[2].unsupported, "math.ctpop");
     assert_string_equal(entries.at[3].function, "h");
     static const size_t lines[] = {3, 6, 9, 12};
-    for (size_t i = 0; i < DT_COUNT(lines); i++) assert_int_equal(entries.at[i].line, lines[i]);
+    for (size_t i = 0; i < DT_COUNT(lines); i++)
+        assert_int_equal(entries.at[i].line, lines[i]);
 }
 
 static void a_tool_without_func_gets_llvm_functions(void **state) {
@@ -183,12 +184,12 @@ static struct dt_answer isolate(struct dt_target *target, const char *bad_text,
 
 /* Works up to the function @fatal, loses its output as a real crash would, then runs `ending`. */
 static struct dt_target *mock_ending(const char *ending) {
-    return wrapper(dt_arena_printf(
-        test_arena(),
-        "case $1 in --pass*) echo >>runs; cat >input; exec <input\n"
-        "  if grep -q @fatal input; then\n"
-        "    sed '/@fatal/,$d' input | mlir-opt-22 \"$@\" >lost; %s\n  fi\nesac",
-        ending));
+    return wrapper(
+        dt_arena_printf(test_arena(),
+                        "case $1 in --pass*) echo >>runs; cat >input; exec <input\n"
+                        "  if grep -q @fatal input; then\n"
+                        "    sed '/@fatal/,$d' input | mlir-opt-22 \"$@\" >lost; %s\n  fi\nesac",
+                        ending));
 }
 
 static void a_crash_is_isolated_in_few_processes(void **state) {

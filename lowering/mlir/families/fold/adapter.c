@@ -122,7 +122,8 @@ static const char *unwritable(const struct dt_mlir_target *mlir, bool as_llvm,
                               const struct dt_fold_function *function, struct dt_arena *arena) {
     const uint64_t *lacks = mlir->state[DT_FAMILY_fold];
     for (const struct dt_fold_op *op = function->ops; op < function->ops + function->count; op++) {
-        bool is_unnamed = as_llvm && op->code != DT_FOLD_ARGUMENT && !dt_mlir_fold_llvm_names[op->code];
+        bool is_unnamed =
+            as_llvm && op->code != DT_FOLD_ARGUMENT && !dt_mlir_fold_llvm_names[op->code];
         if (is_unnamed || (dt_fold_needs(op) & *lacks))
             return dt_arena_printf(arena, "the tool lacks this form of %s", dt_fold_op_name(op));
     }

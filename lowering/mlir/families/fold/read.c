@@ -45,8 +45,10 @@ static bool read_body(struct dt_mlir_fold_reader *reader, const struct dt_ir_blo
     *returned = (struct returned){.count = end->operands.count};
     for (size_t i = 0; i < returned->count; i++)
         returned->at[i] = dt_mlir_fold_lanes_of(reader, end->operands.at[i]);
-    bool is_known = returned->at[0].count > 0 || read_struct(reader, end->operands.at[0]->op, returned);
-    for (size_t i = 0; i < returned->count; i++) is_known &= returned->at[i].count > 0;
+    bool is_known =
+        returned->at[0].count > 0 || read_struct(reader, end->operands.at[0]->op, returned);
+    for (size_t i = 0; i < returned->count; i++)
+        is_known &= returned->at[i].count > 0;
     return is_known || dt_mlir_fold_give_up(reader, "a result of another kind");
 }
 
@@ -59,7 +61,8 @@ static bool read_case(struct dt_mlir_fold_reader *reader, struct returned *retur
         return dt_mlir_fold_give_up(reader, "a function with too many arguments");
     for (size_t i = 0; i < body->arguments.count; i++) {
         struct dt_fold_op argument = {.code = DT_FOLD_ARGUMENT};
-        struct dt_mlir_fold_lanes *lanes = dt_mlir_fold_define(reader, &body->arguments.at[i], &argument.type);
+        struct dt_mlir_fold_lanes *lanes =
+            dt_mlir_fold_define(reader, &body->arguments.at[i], &argument.type);
         if (!lanes) return false;
         lanes->at[0] = dt_mlir_fold_emit(reader, argument);
     }
@@ -69,18 +72,20 @@ static bool read_case(struct dt_mlir_fold_reader *reader, struct returned *retur
 }
 
 struct dt_case *dt_mlir_fold_read_case(const struct dt_ir_op *function, struct dt_arena *arena,
-                                  const char **unsupported) {
+                                       const char **unsupported) {
     struct dt_mlir_fold_reader reader = {arena, function, .keeps_vectors = true};
-    struct returned returned;
+    struct returned returned = {0};
     if (!read_case(&reader, &returned)) {
         *unsupported = reader.unsupported;
         return NULL;
     }
     struct dt_fold_case *fold = (struct dt_fold_case *)dt_case_new(&dt_fold_family, arena);
     fold->count = reader.ops.count;
-    for (size_t i = 0; i < fold->count; i++) fold->ops[i] = reader.ops.at[i];
+    for (size_t i = 0; i < fold->count; i++)
+        fold->ops[i] = reader.ops.at[i];
     fold->result_count = returned.count;
-    for (size_t i = 0; i < returned.count; i++) fold->results[i] = returned.at[i].at[0];
+    for (size_t i = 0; i < returned.count; i++)
+        fold->results[i] = returned.at[i].at[0];
     return &fold->head;
 }
 
@@ -89,13 +94,15 @@ struct dt_case *dt_mlir_fold_read_case(const struct dt_ir_op *function, struct d
 
 static uint16_t emit(struct dt_mlir_fold_reader *reader, enum dt_fold_code code,
                      struct dt_fold_type type, uint16_t first, uint16_t second) {
-    return dt_mlir_fold_emit(reader, (struct dt_fold_op){.code = (uint8_t)code, .type = type,
-                                                    .operands = {first, second}});
+    return dt_mlir_fold_emit(
+        reader,
+        (struct dt_fold_op){.code = (uint8_t)code, .type = type, .operands = {first, second}});
 }
 
 static uint16_t emit_half_width(struct dt_mlir_fold_reader *reader, struct dt_fold_type wide) {
-    return dt_mlir_fold_emit(reader, (struct dt_fold_op){.code = DT_FOLD_CONSTANT, .type = wide,
-                                                    .constant = wide.bits / 2U});
+    return dt_mlir_fold_emit(
+        reader,
+        (struct dt_fold_op){.code = DT_FOLD_CONSTANT, .type = wide, .constant = wide.bits / 2U});
 }
 
 /* How many entries of `type` stand for one lane of `asked`: 1, 2, or 0 if they cannot. */
@@ -120,7 +127,8 @@ static bool bind_argument(struct dt_mlir_fold_reader *reader, const struct dt_ir
     } else if (type.is_index != asked.is_index) {
         parts[0] = emit(reader, DT_FOLD_INDEX_CASTS, type, whole, 0);
     }
-    for (size_t i = 0; i < lanes->count; i++) lanes->at[i] = parts[i % entries];
+    for (size_t i = 0; i < lanes->count; i++)
+        lanes->at[i] = parts[i % entries];
     return true;
 }
 
@@ -134,7 +142,8 @@ static uint16_t join_halves(struct dt_mlir_fold_reader *reader, const uint16_t h
 
 static bool give_result(struct dt_mlir_fold_reader *reader, struct dt_mlir_fold_lanes lanes,
                         struct dt_fold_type asked, struct dt_mlir_fold_lanes *results) {
-    size_t entries = entries_a_lane(asked, reader->ops.at[lanes.at[0]].type, lanes.count);
+    size_t entries =
+        lanes.at ? entries_a_lane(asked, reader->ops.at[lanes.at[0]].type, lanes.count) : 0;
     if (entries == 0) return dt_mlir_fold_give_up(reader, CHANGED_SIGNATURE);
     uint16_t given = 0;
     for (size_t i = 0; i < lanes.count; i += entries) {
@@ -159,9 +168,10 @@ static bool read_output(struct dt_mlir_fold_reader *reader, const struct dt_fold
     }
     for (size_t i = 0; i < argument_count; i++)
         if (!bind_argument(reader, &body->arguments.at[i], asked->ops[i].type)) return false;
-    struct returned returned;
+    struct returned returned = {0};
     if (!read_body(reader, body, &returned)) return false;
-    if (returned.count != asked->result_count) return dt_mlir_fold_give_up(reader, CHANGED_SIGNATURE);
+    if (returned.count != asked->result_count)
+        return dt_mlir_fold_give_up(reader, CHANGED_SIGNATURE);
     for (size_t i = 0; i < returned.count; i++)
         if (!give_result(reader, returned.at[i], asked->ops[asked->results[i]].type, results))
             return false;
@@ -169,9 +179,9 @@ static bool read_output(struct dt_mlir_fold_reader *reader, const struct dt_fold
 }
 
 const struct dt_fold_function *dt_mlir_fold_read_output(const struct dt_ir_op *function,
-                                                   const struct dt_fold_function *asked,
-                                                   struct dt_arena *arena,
-                                                   const char **unsupported) {
+                                                        const struct dt_fold_function *asked,
+                                                        struct dt_arena *arena,
+                                                        const char **unsupported) {
     struct dt_mlir_fold_reader reader = {arena, function};
     struct dt_mlir_fold_lanes results = {0};
     if (read_output(&reader, asked, &results)) {

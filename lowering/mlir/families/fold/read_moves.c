@@ -82,6 +82,7 @@ static bool broadcast(const struct move *move) {
         int64_t rest = (int64_t)lane, place = 0, stride = 1;
         for (size_t back = 1; back <= from.count; back++) {
             int64_t size = from.at[from.count - back];
+            if (size <= 0 || to.at[to.count - back] <= 0) return false;
             place += rest % to.at[to.count - back] % size * stride;
             rest /= to.at[to.count - back];
             stride *= size;
@@ -94,7 +95,8 @@ static bool broadcast(const struct move *move) {
 static bool from_elements(const struct move *move) {
     if (move->op->operands.count != move->result.count) return false;
     for (size_t lane = 0; lane < move->result.count; lane++)
-        move->result.at[lane] = dt_mlir_fold_lanes_of(move->reader, move->op->operands.at[lane]).at[0];
+        move->result.at[lane] =
+            dt_mlir_fold_lanes_of(move->reader, move->op->operands.at[lane]).at[0];
     return true;
 }
 
@@ -120,10 +122,10 @@ static bool unrealized_cast(const struct move *move) {
     struct dt_fold_type from = move->reader->ops.at[move->first.at[0]].type;
     if (from.bits != move->type.bits || !reshape(move)) return false;
     for (size_t lane = 0; from.is_index != move->type.is_index && lane < move->result.count; lane++)
-        move->result.at[lane] =
-            dt_mlir_fold_emit(move->reader, (struct dt_fold_op){.code = DT_FOLD_INDEX_CASTS,
-                                                           .type = move->type,
-                                                           .operands = {move->first.at[lane]}});
+        move->result.at[lane] = dt_mlir_fold_emit(
+            move->reader, (struct dt_fold_op){.code = DT_FOLD_INDEX_CASTS,
+                                              .type = move->type,
+                                              .operands = {move->first.at[lane]}});
     return true;
 }
 
@@ -131,16 +133,11 @@ static const struct {
     const char *name;
     bool (*fill)(const struct move *move);
 } moves[] = {
-    {"vector.extract", extract},
-    {"vector.extract_strided_slice", extract},
-    {"vector.insert", insert},
-    {"vector.insert_strided_slice", insert},
-    {"vector.shape_cast", reshape},
-    {"vector.broadcast", broadcast},
-    {"vector.splat", broadcast},
-    {"vector.from_elements", from_elements},
-    {"vector.shuffle", shuffle},
-    {"builtin.unrealized_conversion_cast", unrealized_cast},
+    {"vector.extract", extract},    {"vector.extract_strided_slice", extract},
+    {"vector.insert", insert},      {"vector.insert_strided_slice", insert},
+    {"vector.shape_cast", reshape}, {"vector.broadcast", broadcast},
+    {"vector.splat", broadcast},    {"vector.from_elements", from_elements},
+    {"vector.shuffle", shuffle},    {"builtin.unrealized_conversion_cast", unrealized_cast},
 };
 
 bool dt_mlir_fold_read_move(struct dt_mlir_fold_reader *reader, const struct dt_ir_op *op) {
@@ -149,7 +146,8 @@ bool dt_mlir_fold_read_move(struct dt_mlir_fold_reader *reader, const struct dt_
         if (strcmp(op->name, moves[i].name) != 0) continue;
         struct move move = {reader, op, .first = dt_mlir_fold_lanes_of(reader, op->operands.at[0])};
         if (op->operands.count > 1) move.second = dt_mlir_fold_lanes_of(reader, op->operands.at[1]);
-        const struct dt_mlir_fold_lanes *result = dt_mlir_fold_define(reader, op->results.at, &move.type);
+        const struct dt_mlir_fold_lanes *result =
+            dt_mlir_fold_define(reader, op->results.at, &move.type);
         if (!result) return false;
         move.result = *result;
         return moves[i].fill(&move);

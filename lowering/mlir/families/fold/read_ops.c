@@ -6,11 +6,6 @@
 
 enum { MAX_ENTRIES = 2 * DT_FOLD_MAX_LANES }; /* wide-integer emulation doubles the lanes */
 
-bool dt_mlir_fold_give_up(struct dt_mlir_fold_reader *reader, const char *cause) {
-    if (!reader->unsupported) reader->unsupported = cause;
-    return false;
-}
-
 uint16_t dt_mlir_fold_emit(struct dt_mlir_fold_reader *reader, struct dt_fold_op op) {
     if (reader->ops.count == DT_FOLD_MAX_PROGRAM_OPS)
         dt_mlir_fold_give_up(reader, "a function with too many operations");
@@ -34,8 +29,9 @@ static const char *why_not_type(const char *text, bool keeps_vectors, struct dt_
     return dt_ints_product(&type->shape) > MAX_ENTRIES ? "a vector with too many lanes" : NULL;
 }
 
-struct dt_mlir_fold_lanes *dt_mlir_fold_define(struct dt_mlir_fold_reader *reader, const struct dt_ir_value *value,
-                                     struct dt_fold_type *type) {
+struct dt_mlir_fold_lanes *dt_mlir_fold_define(struct dt_mlir_fold_reader *reader,
+                                               const struct dt_ir_value *value,
+                                               struct dt_fold_type *type) {
     struct dt_ir_type parsed;
     const char *why = why_not_type(value->type, reader->keeps_vectors, &parsed);
     if (why) {
@@ -53,14 +49,15 @@ struct dt_mlir_fold_lanes *dt_mlir_fold_define(struct dt_mlir_fold_reader *reade
 }
 
 struct dt_mlir_fold_lanes dt_mlir_fold_lanes_of(const struct dt_mlir_fold_reader *reader,
-                                      const struct dt_ir_value *value) {
+                                                const struct dt_ir_value *value) {
     size_t place = value->id - reader->function->first_id;
-    return place < reader->function->id_count ? reader->values[place] : (struct dt_mlir_fold_lanes){0};
+    return place < reader->function->id_count ? reader->values[place]
+                                              : (struct dt_mlir_fold_lanes){0};
 }
 
 /* Lanes of a splat, and the halves of an emulated one, repeat; one operation serves them all. */
-static void emit_lane(struct dt_mlir_fold_reader *reader, struct dt_mlir_fold_lanes *lanes, size_t lane,
-                      struct dt_fold_op op) {
+static void emit_lane(struct dt_mlir_fold_reader *reader, struct dt_mlir_fold_lanes *lanes,
+                      size_t lane, struct dt_fold_op op) {
     for (size_t back = 1; back <= 2 && back <= lane; back++) {
         const struct dt_fold_op *earlier = &reader->ops.at[lanes->at[lane - back]];
         if (earlier->constant == op.constant &&
@@ -109,7 +106,9 @@ static bool read_constant(struct dt_mlir_fold_reader *reader, const struct dt_ir
     for (size_t i = 1; reader->keeps_vectors && i < numbers.count; i++)
         if (numbers.at[i] != numbers.at[0])
             return dt_mlir_fold_give_up(reader, "a vector constant that is not a splat");
-    if (numbers.count < result->count) return false;
+    /* MLIR 16's arith-expand makes these, and cannot parse them again. */
+    if (numbers.count < result->count)
+        return dt_mlir_fold_give_up(reader, "a vector constant whose value is a scalar");
     for (size_t lane = 0; lane < result->count; lane++) {
         like.constant = (uint64_t)numbers.at[lane] & UINT64_MAX >> (64 - like.type.bits);
         emit_lane(reader, result, lane, like);
@@ -131,7 +130,8 @@ static uint16_t emit_term(struct dt_mlir_fold_reader *reader, const struct dt_ir
         made.constant = (uint64_t)term->value;
     } else if (term->kind == DT_IR_AFFINE_OPERAND) {
         if ((size_t)term->value >= dimension_count) made.code = DT_FOLD_TERM_SYMBOL;
-        made.operands[0] = dt_mlir_fold_lanes_of(reader, op->operands.at[term->value]).at[0];
+        size_t id = op->operands.at[term->value]->id;
+        made.operands[0] = reader->values[id - reader->function->first_id].at[0];
     } else {
         made.operands[0] = emit_term(reader, op, term->left, dimension_count);
         made.operands[1] = emit_term(reader, op, term->right, dimension_count);
@@ -153,7 +153,8 @@ static bool read_apply(struct dt_mlir_fold_reader *reader, const struct dt_ir_op
 static bool read_second_result(struct dt_mlir_fold_reader *reader, const struct dt_ir_op *op,
                                const struct dt_mlir_fold_lanes *first) {
     struct dt_fold_op second = {.code = DT_FOLD_SECOND};
-    struct dt_mlir_fold_lanes *result = dt_mlir_fold_define(reader, &op->results.at[1], &second.type);
+    struct dt_mlir_fold_lanes *result =
+        dt_mlir_fold_define(reader, &op->results.at[1], &second.type);
     if (!result || result->count != first->count) return false;
     for (size_t lane = 0; lane < result->count; lane++) {
         second.operands[0] = first->at[lane];
@@ -173,14 +174,16 @@ static bool read_elementwise(struct dt_mlir_fold_reader *reader, const struct dt
             if (operand.count != 1 && operand.count != result->count) return false;
             like.operands[i] = operand.at[operand.count == 1 ? 0 : lane];
         }
-        if (like.code == DT_FOLD_BITCAST && reader->ops.at[like.operands[0]].type.bits != like.type.bits)
+        if (like.code == DT_FOLD_BITCAST &&
+            reader->ops.at[like.operands[0]].type.bits != like.type.bits)
             return false;
         emit_lane(reader, result, lane, like);
     }
     return !dt_fold_is_extended(&like) || read_second_result(reader, op, result);
 }
 
-static bool name_op(const struct dt_mlir_fold_reader *reader, const char *name, struct dt_fold_op *op) {
+static bool name_op(const struct dt_mlir_fold_reader *reader, const char *name,
+                    struct dt_fold_op *op) {
     bool is_llvm = strncmp(name, "llvm.", strlen("llvm.")) == 0;
     if (reader->keeps_vectors && is_llvm != (strcmp(reader->function->name, "llvm.func") == 0))
         return false;
@@ -188,7 +191,8 @@ static bool name_op(const struct dt_mlir_fold_reader *reader, const char *name, 
         return dt_fold_op_named(name, strlen(name), op) && op->code != DT_FOLD_ARGUMENT &&
                op->code != DT_FOLD_SECOND && !dt_fold_is_term(op);
     for (op->code = 0; op->code < DT_FOLD_CODE_COUNT; op->code++)
-        if (dt_mlir_fold_llvm_names[op->code] && strcmp(name, dt_mlir_fold_llvm_names[op->code]) == 0)
+        if (dt_mlir_fold_llvm_names[op->code] &&
+            strcmp(name, dt_mlir_fold_llvm_names[op->code]) == 0)
             return true;
     return false;
 }
@@ -217,7 +221,7 @@ static bool builds_struct(const struct dt_ir_op *op) {
 }
 
 const struct dt_ir_op *dt_mlir_fold_read_ops(struct dt_mlir_fold_reader *reader,
-                                        const struct dt_ir_block *block) {
+                                             const struct dt_ir_block *block) {
     for (const struct dt_ir_op *op = block->first; op && !reader->unsupported; op = op->next) {
         if (strcmp(op->name, "func.return") == 0 || strcmp(op->name, "llvm.return") == 0) return op;
         if (!builds_struct(op) && !read_op(reader, op)) dt_mlir_fold_give_up(reader, op->name);

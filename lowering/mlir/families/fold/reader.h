@@ -22,22 +22,26 @@ struct dt_mlir_fold_reader {
 };
 
 /* Notes the first cause, and is false. */
-bool dt_mlir_fold_give_up(struct dt_mlir_fold_reader *reader, const char *cause);
+static inline bool dt_mlir_fold_give_up(struct dt_mlir_fold_reader *reader, const char *cause) {
+    if (!reader->unsupported) reader->unsupported = cause;
+    return false;
+}
 
 /* Appends an operation and returns its place. */
 uint16_t dt_mlir_fold_emit(struct dt_mlir_fold_reader *reader, struct dt_fold_op op);
 
 /* Gives a value its entries, and the type of the operations that are to fill them. */
-struct dt_mlir_fold_lanes *dt_mlir_fold_define(struct dt_mlir_fold_reader *reader, const struct dt_ir_value *value,
-                                     struct dt_fold_type *type);
+struct dt_mlir_fold_lanes *dt_mlir_fold_define(struct dt_mlir_fold_reader *reader,
+                                               const struct dt_ir_value *value,
+                                               struct dt_fold_type *type);
 struct dt_mlir_fold_lanes dt_mlir_fold_lanes_of(const struct dt_mlir_fold_reader *reader,
-                                      const struct dt_ir_value *value);
+                                                const struct dt_ir_value *value);
 
 /* Reads an operation that only moves lanes; false for any other, and for one that is malformed. */
 bool dt_mlir_fold_read_move(struct dt_mlir_fold_reader *reader, const struct dt_ir_op *op);
 
 /* Reads the operations of a block whose arguments are defined. Returns its `return`, or NULL. */
 const struct dt_ir_op *dt_mlir_fold_read_ops(struct dt_mlir_fold_reader *reader,
-                                        const struct dt_ir_block *block);
+                                             const struct dt_ir_block *block);
 
 #endif

@@ -16,12 +16,12 @@ void dt_mlir_fold_write(const struct dt_fold_function *function, const char *sym
 
 /* What passes made of `asked`, as a program of scalars. On failure `unsupported` is the cause. */
 const struct dt_fold_function *dt_mlir_fold_read_output(const struct dt_ir_op *function,
-                                                   const struct dt_fold_function *asked,
-                                                   struct dt_arena *arena,
-                                                   const char **unsupported);
+                                                        const struct dt_fold_function *asked,
+                                                        struct dt_arena *arena,
+                                                        const char **unsupported);
 
 /* A user's function, if dt_mlir_fold_write would give the same operations again. */
 struct dt_case *dt_mlir_fold_read_case(const struct dt_ir_op *function, struct dt_arena *arena,
-                                  const char **unsupported);
+                                       const char **unsupported);
 
 #endif

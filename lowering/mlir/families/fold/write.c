@@ -62,9 +62,10 @@ struct bindings {
     uint16_t values[DT_FOLD_MAX_AFFINE_TERMS];
 };
 
-static size_t bind(struct bindings *bindings, uint16_t value) {
+static size_t place_among(struct bindings *bindings, uint16_t value) {
     size_t place = 0;
-    while (place < bindings->count && bindings->values[place] != value) place++;
+    while (place < bindings->count && bindings->values[place] != value)
+        place++;
     if (place == bindings->count) bindings->values[bindings->count++] = value;
     return place;
 }
@@ -72,7 +73,7 @@ static size_t bind(struct bindings *bindings, uint16_t value) {
 static void bind_all(const struct dt_fold_op *ops, size_t place, struct bindings bound[2]) {
     const struct dt_fold_op *term = &ops[place];
     if (term->code == DT_FOLD_TERM_DIM || term->code == DT_FOLD_TERM_SYMBOL) {
-        bind(&bound[term->code == DT_FOLD_TERM_SYMBOL], term->operands[0]);
+        place_among(&bound[term->code == DT_FOLD_TERM_SYMBOL], term->operands[0]);
     } else if (term->code != DT_FOLD_TERM_CONSTANT) {
         bind_all(ops, term->operands[0], bound);
         bind_all(ops, term->operands[1], bound);
@@ -83,9 +84,9 @@ static void put_term(const struct writer *writer, size_t place, struct bindings 
                      bool is_root) {
     const struct dt_fold_op *term = &writer->ops[place];
     if (term->code == DT_FOLD_TERM_DIM) {
-        fprintf(writer->out, "d%zu", bind(&bound[0], term->operands[0]));
+        fprintf(writer->out, "d%zu", place_among(&bound[0], term->operands[0]));
     } else if (term->code == DT_FOLD_TERM_SYMBOL) {
-        fprintf(writer->out, "s%zu", bind(&bound[1], term->operands[0]));
+        fprintf(writer->out, "s%zu", place_among(&bound[1], term->operands[0]));
     } else if (term->code != DT_FOLD_TERM_CONSTANT) {
         fputs(is_root ? "" : "(", writer->out);
         put_term(writer, term->operands[0], bound, false);
@@ -104,14 +105,14 @@ static void put_term(const struct writer *writer, size_t place, struct bindings 
 static void put_bindings(const struct writer *writer, const struct bindings bound[2],
                          bool as_values) {
     for (size_t side = 0; side < 1 + (size_t)(bound[1].count > 0); side++) {
-        fputc("(["[side], writer -> out);
+        fputc(side ? '[' : '(', writer->out);
         for (size_t i = 0; i < bound[side].count; i++) {
             if (as_values)
                 put_value(writer, i ? ", " : "", bound[side].values[i]);
             else
                 fprintf(writer->out, "%s%c%zu", i ? ", " : "", "ds"[side], i);
         }
-        fputc(")]"[side], writer -> out);
+        fputc(side ? ']' : ')', writer->out);
     }
 }
 
@@ -143,8 +144,8 @@ static void put_constant(const struct writer *writer, const struct dt_fold_op *o
 }
 
 static void put_flagged_operands(const struct writer *writer, const struct dt_fold_op *op) {
-    static const char *const overflow[] = {
-        "", " overflow<nsw>", " overflow<nuw>", " overflow<nsw, nuw>"};
+    static const char *const overflow[] = {"", " overflow<nsw>", " overflow<nuw>",
+                                           " overflow<nsw, nuw>"};
     bool is_exact = op->flags & DT_FOLD_EXACT;
     put_operands(writer, is_exact && writer->as_llvm ? " exact " : " ", op);
     if (is_exact && !writer->as_llvm) fputs(" exact", writer->out);
