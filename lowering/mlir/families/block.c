@@ -23,7 +23,7 @@ static const char *why_inexpressible(const struct dt_block_case *block) {
 
 /* A descriptor covers the two innermost dimensions of its source and takes no index for the others.
  * So the source is the one matrix that those indices pick, with the tensor's rank. The stride of a
- * unit dimension addresses nothing; it is given the rows'. */
+ * unit dimension addresses nothing; it is given one that any device takes as a pitch. */
 static struct dt_block_case as_source(const struct dt_block_case *block) {
     struct dt_block_case source = *block;
     struct dt_window *window = &source.window, *dynamic = &source.dynamic;
@@ -31,7 +31,7 @@ static struct dt_block_case as_source(const struct dt_block_case *block) {
     for (size_t k = 0; k < rows; k++) {
         source.offset = dt_add_product(source.offset, window->origin.at[k], window->strides.at[k]);
         window->shape.at[k] = 1;
-        window->strides.at[k] = window->strides.at[rows];
+        window->strides.at[k] = block->device.max_pitch * 8 / block->type.bits;
         dynamic->shape.at[k] = dynamic->strides.at[k] = dynamic->origin.at[k] = DT_NONE;
     }
     return source;

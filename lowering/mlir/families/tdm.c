@@ -8,7 +8,16 @@
 
 #include <string.h>
 
-/* The caller's part. False, with the answer, for a case that gets no further. */
+/* A descriptor is given only what is left of an extent from the origin. */
+static bool hides_long_extent(const struct dt_window *window) {
+    for (size_t k = 0; k < window->shape.count; k++)
+        if (window->shape.at[k] > UINT32_MAX &&
+            window->shape.at[k] - window->origin.at[k] <= UINT32_MAX)
+            return true;
+    return false;
+}
+
+/* The caller's part, with the limits of what MLIR is never shown. False, with the answer, for a case that gets no further. */
 static bool plan_copy(const struct dt_tdm_case *tdm, struct dt_tdm_plan *plan,
                       struct dt_answer *answer) {
     if (strcmp(tdm->device.head.name, "gfx1250") != 0) {
@@ -18,6 +27,8 @@ static bool plan_copy(const struct dt_tdm_case *tdm, struct dt_tdm_plan *plan,
     const char *refusal = dt_tdm_make_plan(&dt_tdm_right_rules, tdm, plan);
     if (refusal == NULL && !dt_tdm_is_addressable(tdm))
         refusal = "a global address does not fit 57 bits";
+    if (refusal == NULL && hides_long_extent(&tdm->window))
+        refusal = "a tensor extent does not fit 32 bits";
     if (refusal != NULL) *answer = dt_refused(refusal);
     return refusal == NULL;
 }

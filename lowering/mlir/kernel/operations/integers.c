@@ -51,6 +51,12 @@ static bool cast(struct dt_step *step) {
            give(step, operand(step, 0, step->row->variant & UNSIGNED));
 }
 
+static bool trailing_zeros(struct dt_step *step) {
+    if (!dt_are_numbers(step->in, 1)) return false;
+    const uint64_t bits = (uint64_t)step->in[0].number;
+    return give(step, bits == 0 ? step->type.element.bits : __builtin_ctzll(bits));
+}
+
 /* All three dialects number their predicates in this order. */
 static const char *const predicates[] = {"eq",  "ne",  "slt", "sle", "sgt",
                                          "sge", "ult", "ule", "ugt", "uge"};
@@ -112,6 +118,7 @@ const struct dt_operation dt_integer_operations[] = {
      DT_ELEMENTWISE},
     {" arith.extui arith.index_castui index.castu llvm.zext llvm.ptrtoint llvm.inttoptr ", cast, 1,
      DT_ELEMENTWISE, UNSIGNED},
+    {" llvm.intr.cttz math.cttz ", trailing_zeros, 1, DT_ELEMENTWISE},
     {" arith.cmpi index.cmp llvm.icmp ", compare, 2, DT_ELEMENTWISE},
     {" arith.select llvm.select ", choose, 3, DT_ELEMENTWISE | DT_TAKES_UNKNOWNS},
     {NULL},
