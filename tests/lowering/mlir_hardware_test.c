@@ -9,13 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TDM_CASE                                                                                  \
-    "{'family':'tdm','type':'f16','shape':[56,56],'strides':[64,1],'origin':[49,32],'tile':[16,32]," \
+#define TDM_CASE                                                                                 \
+    "{'family':'tdm','type':'f16','shape':[56,56],'strides':[64,1],'origin':[49,32],'tile':[16," \
+    "32],"                                                                                       \
     "'pad':8,'global_address':'0x1234567000','lds_address':1152"
 #define AT_RUN_TIME ",'dynamic':{'shape':[1,null]}"
-#define GATHER_CASE \
-    "{'family':'gather','type':'f16','shape':[9,64],'strides':[96,1],'origin':[3,0],'tile':[8,64]}"
-#define BLOCK_CASE                                                                           \
+#define GATHER_CASE                                                                                \
+    "{'family':'gather','type':'f16','shape':[9,64],'strides':[96,1],'origin':[3,0],'tile':[8,64]" \
+    "}"
+#define BLOCK_CASE                                                                                \
     "{'family':'block','type':'f16','shape':[40,64],'strides':[96,1],'address':4096,'offset':32," \
     "'origin':[24,16],'tile':[8,16]}"
 
@@ -33,7 +35,7 @@ static const void *program_of(const char *json) {
 
 static void both_tdm_routes_give_the_known_words(void **state) {
     (void)state;
-    static const uint32_t words[20] = {1,       0x480,    0x345688c0, 0x80000012, 0x2d10000,
+    static const uint32_t words[20] = {1,        0x480,   0x345688c0, 0x80000012, 0x2d10000,
                                        0x180000, 0x70000, 0x200000,   0x10,       0x40};
     static const char *const cases[] = {TDM_CASE "}", TDM_CASE AT_RUN_TIME "}"};
     for (size_t i = 0; i < DT_COUNT(cases); i++) {
@@ -98,8 +100,9 @@ static void block_operands_are_read_back(void **state) {
     const struct dt_block_program *program = program_of(BLOCK_CASE);
     assert_int_equal(program->loads.count, 1);
     const struct dt_block_load *load = program->loads.at;
-    const int64_t got[] = {load->base, load->width,         load->height,     load->pitch,       load->x,
-                           load->y,    load->element_bytes, load->tile_width, load->tile_height, load->blocks};
+    const int64_t got[] = {load->base,        load->width, load->height,        load->pitch,
+                           load->x,           load->y,     load->element_bytes, load->tile_width,
+                           load->tile_height, load->blocks};
     const int64_t want[] = {4160, 128, 40, 192, 16, 24, 2, 16, 8, 1};
     assert_memory_equal(got, want, sizeof want);
 }

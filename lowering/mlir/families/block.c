@@ -133,8 +133,8 @@ static bool lower(struct dt_mlir_target *mlir, const struct dt_case *const *case
 }
 
 static const char *scope(struct dt_mlir_target *mlir, struct dt_family_scope *family) {
-    static const struct dt_type types[] = {DT_INT(4),    DT_INT(8), DT_INT(16),   DT_INT(32),
-                                           DT_INT(64), DT_FLOAT(16), DT_BF16,   DT_FLOAT(32)};
+    static const struct dt_type types[] = {DT_INT(4),  DT_INT(8),    DT_INT(16), DT_INT(32),
+                                           DT_INT(64), DT_FLOAT(16), DT_BF16,    DT_FLOAT(32)};
     struct dt_arena *arena = &mlir->base.arena;
     family->types.at = dt_arena_copy(arena, types, sizeof types);
     family->types.count = DT_COUNT(types);

@@ -17,7 +17,8 @@ static bool hides_long_extent(const struct dt_window *window) {
     return false;
 }
 
-/* The caller's part, with the limits of what MLIR is never shown. False, with the answer, for a case that gets no further. */
+/* The caller's part, with the limits of what MLIR is never shown. False, with the answer, for a
+ * case that gets no further. */
 static bool plan_copy(const struct dt_tdm_case *tdm, struct dt_tdm_plan *plan,
                       struct dt_answer *answer) {
     if (strcmp(tdm->device.head.name, "gfx1250") != 0) {

@@ -61,7 +61,7 @@ static bool read_workgroup(struct dt_launch *launch) {
     if (size[0] < 1 || size[1] < 1 || size[2] < 1)
         return dt_wave_give_up(wave, "an empty workgroup");
     launch->threads = dt_ints_product(&(struct dt_ints){3, {size[0], size[1], size[2]}});
-    if (launch->threads > MAX_THREADS || launch->threads % (int64_t)wave->lanes != 0)
+    if (launch->threads > MAX_THREADS || launch->threads % DT_MAX((int64_t)wave->lanes, 1) != 0)
         return dt_wave_give_up(wave, "a workgroup that is too large or not whole waves");
     return wave->unsupported == NULL;
 }

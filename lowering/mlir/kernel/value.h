@@ -65,11 +65,12 @@ static inline bool dt_value_is_known(const struct dt_value *value) {
 
 /* The low `bits` of a number, from 1 to 64, read as unsigned and as signed. */
 static inline uint64_t dt_low_bits(int64_t number, unsigned bits) {
-    return (uint64_t)number & (UINT64_MAX >> (64 - bits));
+    return bits < 64 ? (uint64_t)number & ((UINT64_C(1) << bits) - 1) : (uint64_t)number;
 }
 
 static inline int64_t dt_low_bits_signed(uint64_t number, unsigned bits) {
-    return (int64_t)(number << (64 - bits)) >> (64 - bits);
+    const unsigned spare_bits = (64 - bits) % 64;
+    return (int64_t)(number << spare_bits) >> spare_bits;
 }
 
 /* a + b * c, wrapping as `index` does. */

@@ -71,7 +71,8 @@ const struct dt_load_reader *dt_load_reader_named(const struct dt_load_reader *r
     return NULL;
 }
 
-static bool holds_load(const struct dt_wave *wave, const struct dt_ir_op *op) {
+static bool holds_load(struct dt_wave *wave, const struct dt_ir_op *op) {
+    dt_wave_spend(wave, 1);
     for (size_t r = 0; r < op->regions.count; r++)
         for (size_t b = 0; b < op->regions.at[r].blocks.count; b++)
             for (const struct dt_ir_op *inner = op->regions.at[r].blocks.at[b].first; inner;
@@ -125,7 +126,8 @@ static void run_operation(struct dt_wave *wave, const struct dt_ir_op *op) {
 const struct dt_ir_op *dt_wave_run_block(struct dt_wave *wave, const struct dt_ir_block *block) {
     const struct dt_ir_op *op = block->first;
     for (; op != NULL && op->next != NULL; op = op->next) {
-        if (!dt_wave_spend(wave, wave->lanes * (1 + op->operands.count / 4))) return NULL;
+        if (!dt_wave_spend(wave, wave->lanes * (1 + (op->operands.count + op->results.count) / 4)))
+            return NULL;
         run_operation(wave, op);
     }
     return wave->unsupported ? NULL : op;

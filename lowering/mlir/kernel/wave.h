@@ -65,7 +65,8 @@ static inline bool dt_wave_is_active(const struct dt_wave *wave, size_t lane) {
 }
 
 static inline dt_lane_set dt_wave_all_lanes(const struct dt_wave *wave) {
-    return ~(dt_lane_set)0 >> (DT_KERNEL_MAX_LANES - wave->lanes);
+    return wave->lanes < DT_KERNEL_MAX_LANES ? ((dt_lane_set)1 << wave->lanes) - 1
+                                             : ~(dt_lane_set)0;
 }
 
 size_t dt_wave_first_active(const struct dt_wave *wave);

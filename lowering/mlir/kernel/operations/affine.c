@@ -1,6 +1,8 @@
 /* Index arithmetic of the affine dialect. */
 #include "lowering/mlir/kernel/operations/operation.h"
 
+#include <string.h>
+
 enum { LEAST, GREATEST };
 
 bool dt_apply_map(const struct dt_ir_affine_map *map, const struct dt_value *operands, size_t count,
@@ -18,19 +20,30 @@ bool dt_apply_map(const struct dt_ir_affine_map *map, const struct dt_value *ope
     return true;
 }
 
-static const struct dt_ir_affine_map *map_of(struct dt_step *step) {
+struct read_map {
+    struct dt_ir_affine_map map;
+    size_t steps; /* to apply it once */
+};
+
+static const struct read_map *map_of(struct dt_step *step) {
     if (step->memo == NULL) {
-        struct dt_ir_affine_map *map = dt_step_take(step, sizeof *map);
-        if (!dt_ir_affine_map(dt_ir_attribute(step->op, "map"), map, &step->wave->scratch))
-            *map = (struct dt_ir_affine_map){0};
-        step->memo = map;
+        const char *text = dt_ir_attribute(step->op, "map");
+        struct read_map *read = DT_NEW(&step->wave->scratch, struct read_map, 1);
+        if (dt_ir_affine_map(text, &read->map, &step->wave->scratch))
+            read->steps = strlen(text) / 32;
+        else
+            read->map = (struct dt_ir_affine_map){0};
+        step->memo = read;
     }
     return step->memo;
 }
 
 static bool apply(struct dt_step *step) {
+    const struct read_map *read = map_of(step);
     struct dt_ints results;
-    if (!dt_apply_map(map_of(step), step->in, step->op->operands.count, &results)) return false;
+    if (!dt_wave_spend(step->wave, read->steps) ||
+        !dt_apply_map(&read->map, step->in, step->op->operands.count, &results))
+        return false;
     int64_t chosen = results.at[0];
     for (size_t i = 1; i < results.count; i++)
         if ((results.at[i] > chosen) == (step->row->variant == GREATEST)) chosen = results.at[i];

@@ -75,14 +75,18 @@ static bool scf_range(const struct dt_value *operands, size_t count, struct rang
     return true;
 }
 
+static bool read_bound(struct dt_wave *wave, const char *text, struct dt_ir_affine_map *map) {
+    return text != NULL && dt_wave_spend(wave, 4 * strlen(text)) &&
+           dt_ir_affine_map(text, map, &wave->scratch);
+}
+
 static bool affine_range(struct dt_wave *wave, const struct dt_ir_op *op,
                          const struct dt_value *operands, size_t count, struct range *range) {
     struct dt_ir_affine_map lower, upper;
     struct dt_ints starts, ends;
     int64_t step = 0;
-    if (!dt_wave_spend(wave, 256) ||
-        !dt_ir_affine_map(dt_ir_attribute(op, "lowerBoundMap"), &lower, &wave->scratch) ||
-        !dt_ir_affine_map(dt_ir_attribute(op, "upperBoundMap"), &upper, &wave->scratch) ||
+    if (!read_bound(wave, dt_ir_attribute(op, "lowerBoundMap"), &lower) ||
+        !read_bound(wave, dt_ir_attribute(op, "upperBoundMap"), &upper) ||
         !dt_ir_int(dt_ir_attribute(op, "step"), &step))
         return false;
     const size_t split = DT_MIN(lower.dimension_count + lower.symbol_count, count);
