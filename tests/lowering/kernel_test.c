@@ -73,6 +73,16 @@ static void tdm_kernel_is_judged(void **state) {
         {"too much is allocated", "1152xi8", "2304xi8", "wasteful", "allocation"},
         {"too little is told", "attributes {", "attributes {difftest.lds_bytes = 1000, ",
          "out-of-bounds"},
+        {"the source is a binding", "%tensor = memref.reinterpret_cast %raw",
+         "%bound = \"stream.binding.subspan\"(%raw, %c0) : (memref<f16>, index) -> memref<f16>\n"
+         "%tensor = memref.reinterpret_cast %bound",
+         "agree"},
+        {"the tile starts further into the buffer", "%buffer[%c0]", "%buffer[%c32]",
+         "out-of-bounds"},
+        {"the tile's start is told wrongly", "attributes {",
+         "attributes {difftest.lds_offset = 8, ", "out-of-bounds"},
+        {"the padding is told wrongly", "attributes {", "attributes {difftest.pad = 16, ",
+         "wrong-value", "pad-as-asked"},
         {"an operand is not evaluated", "arith.subi %c56, %column : index", "gpu.grid_dim x",
          "unsupported", "gpu.grid_dim"},
         {"LDS is also written otherwise", "amdgpu.lds_barrier",
@@ -99,6 +109,8 @@ static void gather_kernel_is_judged(void **state) {
         {"the mask is off by one", "cmpi slt", "cmpi sle", "out-of-bounds"},
         {"the range is too short", "2147483646 : i64", "1024 : i64", "wrong-value"},
         {"a round is missing", "to %c2 step", "to %c1 step", "wrong-value"},
+        {"the pitch is told wrongly", "attributes {", "attributes {difftest.pitch = 64, ",
+         "wrong-value"},
         {"the tile is too small", "32x128xi8", "24x128xi8", "out-of-bounds"},
         {"the range ends inside a load", "2147483646 : i64", "136 : i64", "unsupported"},
         {"the source is misnamed", "attributes {", "attributes {difftest.source = 7, ",
@@ -140,6 +152,8 @@ static void xegpu_kernel_is_judged(void **state) {
     static const struct variant variants[] = {
         {"as written", .verdict = "agree"},
         {"the offsets are swapped", "[32, %column]", "[%column, 32]", "wrong-value"},
+        {"both blocks go to one place", " <{packed}>",
+         " <{packed}> {difftest.at = array<i64: 0, 0>}", "wrong-value"},
         {"it is not packed", " <{packed}>", "", "wrong-value"},
         {"the blocks overlap", "16 to 48 step 16", "16 to 32 step 8", "wrong-value"},
     };
@@ -213,6 +227,22 @@ static void operations_give_their_documented_values(void **state) {
     }
 }
 
+static void a_tile_may_share_its_allocation(void **state) {
+    (void)state;
+    const char *const kernel =
+        "gpu.module @m { gpu.func @f(%source: memref<256xi8>) workgroup(%all: memref<1024xi8, "
+        "#gpu.address_space<workgroup>>) "
+        "attributes {difftest.lds_offset = 512, difftest.lds_bytes = 256} {\n"
+        "%start = arith.constant 512 : index\n%t = gpu.thread_id x\n"
+        "%i = affine.apply affine_map<(d0) -> (d0 * 4)>(%t)\n"
+        "amdgpu.gather_to_lds %source[%i], %all[%start] : i32, memref<256xi8>, "
+        "memref<1024xi8, #gpu.address_space<workgroup>>\ngpu.return\n}}";
+    const struct dt_case *any = test_case("{'family':'gather','type':'i8','tile':[256]}");
+    const struct dt_answer *answer = read_kernels(any, &kernel, 1);
+    const struct dt_trial trial = dt_judge(any, answer, &(struct dt_terms){0}, test_arena());
+    assert_string_equal(dt_outcome_names[trial.verdict.outcome], "agree");
+}
+
 static void other_answers_need_no_tool(void **state) {
     (void)state;
     struct dt_kernel_reader unused = {0};
@@ -234,6 +264,7 @@ int main(void) {
         cmocka_unit_test(xevm_kernel_is_judged),
         cmocka_unit_test(xegpu_kernel_is_judged),
         cmocka_unit_test(operations_give_their_documented_values),
+        cmocka_unit_test(a_tile_may_share_its_allocation),
         cmocka_unit_test(other_answers_need_no_tool),
     };
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
