@@ -77,8 +77,7 @@ static void tdm_kernel_is_judged(void **state) {
          "%bound = \"stream.binding.subspan\"(%raw, %c0) : (memref<f16>, index) -> memref<f16>\n"
          "%tensor = memref.reinterpret_cast %bound",
          "agree"},
-        {"the tile starts further into the buffer", "%buffer[%c0]", "%buffer[%c32]",
-         "out-of-bounds"},
+        {"the tile starts further into the buffer", "%buffer[%c0]", "%buffer[%c32]", "wrong-value"},
         {"the tile's start is told wrongly", "attributes {",
          "attributes {difftest.lds_offset = 8, ", "out-of-bounds"},
         {"the padding is told wrongly", "attributes {", "attributes {difftest.pad = 16, ",
