@@ -119,7 +119,19 @@ static struct dt_answer read_case(const struct dt_case *any, const struct dt_ir_
     return dt_launch_finish(&launch);
 }
 
-static const struct dt_load_route route = {write_case, read_case};
+static bool is_doubtful(const struct dt_case *any) {
+    const struct dt_block_case *block = (const struct dt_block_case *)any;
+    const struct dt_window *window = &block->window;
+    const int64_t bits = block->type.bits, columns = window->tile.at[DT_BLOCK_COLUMNS];
+    if (window->strides.at[dt_block_entry(block, DT_BLOCK_ROWS)] <
+        window->shape.at[dt_block_entry(block, DT_BLOCK_COLUMNS)])
+        return true;
+    if (block->layout == DT_BLOCK_TRANSPOSE) return bits != 32 || columns > 8;
+    if (block->layout == DT_BLOCK_TRANSFORM) return (bits != 8 && bits != 16) || columns != 16;
+    return bits < 8 || bits > 32 || columns < 8 || (columns > 16 && columns * bits != 256);
+}
+
+static const struct dt_load_route route = {write_case, read_case, is_doubtful};
 
 static bool lower(struct dt_mlir_target *mlir, const struct dt_case *const *cases, size_t count,
                   struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error) {

@@ -18,13 +18,12 @@ static struct dt_mlir_piece write_piece(const struct dt_load_route *route,
     return piece;
 }
 
-bool dt_load_route_lower(const struct dt_load_route *route, const struct dt_mlir_target *mlir,
-                         const struct dt_case *const *cases, size_t count,
-                         struct dt_answer *answers, struct dt_arena *arena,
-                         struct dt_error *error) {
+static bool lower_group(const struct dt_load_route *route, const struct dt_mlir_target *mlir,
+                        const struct dt_case *const *cases, size_t count, bool doubtful,
+                        struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error) {
     struct dt_mlir_piece *pieces = DT_NEW(arena, struct dt_mlir_piece, count);
     for (size_t i = 0; i < count; i++)
-        if (cases[i] != NULL)
+        if (cases[i] != NULL && doubtful == (route->is_doubtful && route->is_doubtful(cases[i])))
             pieces[i] = write_piece(route, cases[i], dt_arena_printf(arena, "load%zu", i),
                                     &answers[i], arena);
     if (!dt_mlir_run_batch(mlir, pieces, count, NULL, 0, arena, error)) return false;
@@ -38,6 +37,14 @@ bool dt_load_route_lower(const struct dt_load_route *route, const struct dt_mlir
             answers[i] = route->read(cases[i], pieces[i].function, arena);
     }
     return true;
+}
+
+bool dt_load_route_lower(const struct dt_load_route *route, const struct dt_mlir_target *mlir,
+                         const struct dt_case *const *cases, size_t count,
+                         struct dt_answer *answers, struct dt_arena *arena,
+                         struct dt_error *error) {
+    return lower_group(route, mlir, cases, count, false, answers, arena, error) &&
+           lower_group(route, mlir, cases, count, true, answers, arena, error);
 }
 
 bool dt_load_route_reproduce(const struct dt_load_route *route, const struct dt_mlir_target *mlir,

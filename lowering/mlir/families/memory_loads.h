@@ -12,6 +12,9 @@ struct dt_load_route {
                          struct dt_answer *answer, struct dt_arena *arena);
     struct dt_answer (*read)(const struct dt_case *any, const struct dt_ir_op *lowered,
                              struct dt_arena *arena);
+    /* May be NULL. One refusal fails a whole module, so cases that are likely to be refused get a
+     * module of their own. A wrong guess costs only time. */
+    bool (*is_doubtful)(const struct dt_case *any);
 };
 
 /* As an adapter's `lower`. A case that is NULL is passed over. */

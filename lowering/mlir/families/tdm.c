@@ -129,7 +129,11 @@ static struct dt_answer read_case(const struct dt_case *any, const struct dt_ir_
     return dt_launch_finish(&launch);
 }
 
-static const struct dt_load_route constant_route = {write_case, read_case};
+static bool is_doubtful(const struct dt_case *any) {
+    return dt_tdm_check_limits((const struct dt_tdm_case *)any) != NULL;
+}
+
+static const struct dt_load_route constant_route = {write_case, read_case, is_doubtful};
 
 static bool lower(struct dt_mlir_target *mlir, const struct dt_case *const *cases, size_t count,
                   struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error) {
