@@ -9,7 +9,10 @@
 #include <sys/wait.h>
 
 /* A module that fails is cut into this many, all of which the next process tries. */
-enum { FAN_OUT = 48 };
+enum { FAN_OUT = 64 };
+/* Some analyses take time that grows with the square of a module's size. Later stages need the
+ * pieces in one module; otherwise a process gets many modules of this many. */
+enum { PIECES_A_MODULE = FAN_OUT };
 #define SECONDS_A_PIECE 0.02
 
 /* Pieces that form one module. */
@@ -173,7 +176,7 @@ static bool try_modules(const struct batch *batch, struct search *search, struct
 static bool run_tool(const struct batch *batch, struct span all) {
     struct search search = {0};
     set_output(all, NULL);
-    queue(batch, &search, all, all.count);
+    queue(batch, &search, all, batch->later_count > 0 ? all.count : PIECES_A_MODULE);
     while (search.next.count > 0 && !dt_stop_requested()) {
         struct spans modules = search.next;
         search.next = (struct spans){0};

@@ -199,7 +199,7 @@ static void a_crash_is_isolated_in_few_processes(void **state) {
     struct dt_answer answer = isolate(target, FATAL_PIECE, NULL);
     assert_string_equal(answer.cause, "died");
     assert_contains(answer.text, "SIGSEGV: Assertion x failed");
-    assert_string_equal(test_expect(0, "wc -l <runs"), "4\n");
+    assert_string_equal(test_expect(0, "wc -l <runs"), "3\n");
 }
 
 static void a_hang_is_a_time_out(void **state) {
