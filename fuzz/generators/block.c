@@ -363,10 +363,20 @@ static void draw_device(struct dt_choices *choices, struct dt_device *any) {
         if (dt_chance(choices, 1, 2)) *limits[i] = dt_magnitude(choices, 512, *limits[i]);
 }
 
+/* An empty matrix or a broadcast has smaller numbers, but is no easier to read. */
+static uint64_t weight(const struct dt_case *any) {
+    enum { ZERO_WEIGHT = 1024 };
+    const struct dt_window *window = &((const struct dt_block_case *)any)->window;
+    uint64_t zeros = 0;
+    for (size_t i = 0; i < window->shape.count; i++)
+        zeros += window->shape.at[i] == 0 || window->strides.at[i] == 0;
+    return dt_weigh_chains(any) + zeros * ZERO_WEIGHT;
+}
+
 const struct dt_generator dt_block_generator = {
     .draw_device = draw_device,
     .generate = generate,
     .sweeps = dt_block_sweeps,
     .simplify = dt_simplify_chains,
-    .weight = dt_weigh_chains,
+    .weight = weight,
 };

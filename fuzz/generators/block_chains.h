@@ -9,7 +9,7 @@
 void dt_draw_chain(struct dt_choices *choices, int64_t value,
                    struct dt_fold_expression *expression);
 
-/* The family's `simplify` and `weight`. */
+/* For the shrinker. */
 void dt_simplify_chains(const struct dt_case *any, const struct dt_family_scope *scope,
                         struct dt_candidates *candidates);
 uint64_t dt_weigh_chains(const struct dt_case *any);
