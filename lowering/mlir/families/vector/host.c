@@ -2,26 +2,22 @@
 
 #include "core/clock.h"
 #include "lowering/mlir/families/vector/harness.h"
+#include "lowering/mlir/families/vector/passes.h"
 #include "lowering/process.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define SECONDS_A_CALL 0.5
-#define BUFFERIZE                                                                    \
-    "empty-tensor-to-alloc-tensor,one-shot-bufferize{bufferize-function-boundaries " \
-    "function-boundary-type-conversion=identity-layout-map"
-#define TO_LLVM                                                                                \
-    "convert-linalg-to-loops,expand-strided-metadata,lower-affine,convert-scf-to-cf,"          \
-    "convert-vector-to-llvm,finalize-memref-to-llvm,convert-arith-to-llvm,convert-ub-to-llvm," \
-    "convert-cf-to-llvm,convert-func-to-llvm,reconcile-unrealized-casts"
 
 /* Two ways to make code executable that share as little as they can. One works in place and moves
  * whole rows; the other copies before every write and moves single elements. */
-static const char *const routes[] = {
-    "func.func(lower-vector-mask)," BUFFERIZE "},convert-vector-to-scf," TO_LLVM,
-    "func.func(lower-vector-mask)," BUFFERIZE " copy-before-write},"
-    "convert-vector-to-scf{full-unroll target-rank=0}," TO_LLVM,
+static const struct route {
+    bool copies;
+    const char *transfer_options;
+} routes[] = {
+    {.copies = false, .transfer_options = "target-rank=1"},
+    {.copies = true, .transfer_options = "target-rank=0 full-unroll"},
 };
 
 enum { ROUTES = DT_COUNT(routes) };
@@ -193,10 +189,24 @@ static struct dt_answer answer_of(const struct job *jobs, struct dt_arena *arena
     return dt_crashed("run", dt_arena_printf(arena, "the compiled function %s", death));
 }
 
-static const char *extend(const char *pipeline, const char *route, struct dt_arena *arena) {
-    const bool is_wrapped = starts_with(pipeline, "builtin.module(");
-    return dt_arena_printf(arena, "%.*s,%s%s", (int)strlen(pipeline) - is_wrapped, pipeline, route,
-                           is_wrapped ? ")" : "");
+static bool is_buffer_boundary(const char *name) {
+    return starts_with(name, "bufferization.to_");
+}
+
+/* The piece's pipeline and then the route. Half bufferized code cannot be analysed again. */
+static const char *extend(const struct dt_mlir_piece *piece, const struct route *route,
+                          struct dt_arena *arena) {
+    const bool is_wrapped = starts_with(piece->pipeline, "builtin.module(");
+    const bool copies = route->copies || find_op(piece->function, is_buffer_boundary);
+    return dt_arena_printf(
+        arena,
+        "%.*s,func.func(lower-vector-mask),empty-tensor-to-alloc-tensor,"
+        "one-shot-bufferize{" DT_VECTOR_BUFFERIZE_OPTIONS "%s},convert-vector-to-scf{%s},"
+        "convert-linalg-to-loops,expand-strided-metadata,lower-affine,convert-scf-to-cf,"
+        "convert-vector-to-llvm,finalize-memref-to-llvm,convert-arith-to-llvm,convert-ub-to-llvm,"
+        "convert-cf-to-llvm,convert-func-to-llvm,reconcile-unrealized-casts%s",
+        (int)strlen(piece->pipeline) - is_wrapped, piece->pipeline,
+        copies ? " copy-before-write" : "", route->transfer_options, is_wrapped ? ")" : "");
 }
 
 bool dt_vector_run_on_host(const struct dt_mlir_target *mlir, const struct dt_case *const *cases,
@@ -217,7 +227,7 @@ bool dt_vector_run_on_host(const struct dt_mlir_target *mlir, const struct dt_ca
             host.runner ? dt_vector_why_not_run(vector) : "mlir-runner is missing";
         if (!jobs[n].unsupported)
             lowered[n] = (struct dt_mlir_piece){piece->text, piece->symbol,
-                                                extend(piece->pipeline, routes[n % ROUTES], arena)};
+                                                extend(piece, &routes[n % ROUTES], arena)};
     }
     if (!lower_together(&host, lowered, count * ROUTES)) return false;
     for (size_t n = 0; n < count * ROUTES; n++)

@@ -32,9 +32,7 @@ const struct dt_mlir_pass dt_vector_known_passes[] = {
     {"test-vector-unrolling-patterns"},
 };
 
-#define BUFFERIZE                                       \
-    "one-shot-bufferize{bufferize-function-boundaries " \
-    "function-boundary-type-conversion=identity-layout-map}"
+#define BUFFERIZE "one-shot-bufferize{" DT_VECTOR_BUFFERIZE_OPTIONS "}"
 
 static const char *const pipelines[] = {
     "canonicalize{top-down=false}",

@@ -8,6 +8,10 @@
 #include "core/scope.h"
 #include "lowering/mlir/pipeline.h"
 
+/* These give a function the signature that the harness calls. */
+#define DT_VECTOR_BUFFERIZE_OPTIONS \
+    "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map"
+
 enum { DT_VECTOR_KNOWN_PASSES = 24 };
 
 extern const struct dt_mlir_pass dt_vector_known_passes[DT_VECTOR_KNOWN_PASSES];
