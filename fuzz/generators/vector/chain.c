@@ -33,7 +33,7 @@ void dt_chain_index(struct dt_chain *chain, struct dt_vector_indices *indices, i
 int32_t dt_chain_extent(struct dt_chain *chain) {
     static const int32_t extents[] = {2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 6, 8, 16};
     if (!dt_chance(chain->choices, 8 - chain->unit_extents, 8)) return 1;
-    return DT_PICK(chain->choices, extents);
+    return chain->only_extent > 0 ? chain->only_extent : DT_PICK(chain->choices, extents);
 }
 
 void dt_chain_hide_extents(struct dt_chain *chain, struct dt_vector_type *type) {

@@ -13,6 +13,7 @@ struct dt_chain {
     struct dt_choices *choices;
     struct dt_vector_case *vector;
     int32_t max_elements;
+    int32_t only_extent; /* or 0. Among equal extents, a rewrite that mixes two up is still valid */
     uint32_t unit_extents; /* out of 8: how many extents are 1 */
     uint32_t run_time;     /* out of 8: how many indices and tensor extents are no literals */
     uint32_t constants;    /* out of 8: how many fresh operands are constants */

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PIPELINE_STRETCH = 128 };
+enum { PIPELINE_STRETCH = 128, OPENING_CASES = 6000 };
 
 enum theme { VECTORS, TRANSFERS, TENSORS, THEME_COUNT };
 
@@ -13,8 +13,8 @@ static const struct step {
     const char *word; /* in the name of a pass that is about this step */
     uint8_t weights[THEME_COUNT];
 } steps[] = {
-    {dt_step_broadcast, "broadcast", {6, 2, 0}},
-    {dt_step_shape_cast, "shape_cast", {6, 2, 0}},
+    {dt_step_broadcast, "broadcast", {8, 2, 0}},
+    {dt_step_shape_cast, "shape_cast", {8, 2, 0}},
     {dt_step_transpose, "transpose", {5, 2, 0}},
     {dt_step_extract, "extract-", {5, 2, 1}},
     {dt_step_insert, "insert", {4, 1, 0}},
@@ -120,22 +120,35 @@ static bool has_room(const struct dt_vector_case *vector) {
            vector->number_count + DT_STEP_MAX_NUMBERS <= DT_VECTOR_MAX_NUMBERS;
 }
 
+/* A run on a real compiler starts with the cases that cost it least, vectors under the plain
+ * pipeline, so that a short run is not spent on a few costly ones. */
+static bool opens_run(const struct dt_choices *choices, const struct dt_family_scope *scope) {
+    return choices->source == DT_FROM_PCG && choices->number < OPENING_CASES &&
+           scope->passes.count > 0 && !scope->pipeline;
+}
+
 static void generate(struct dt_choices *choices, const struct dt_family_scope *scope,
                      struct dt_case *any) {
     enum { MAX_TRIES = 32 };
+    static const int32_t only_extents[] = {0, 0, 0, 2, 2, 2, 2, 3};
     static const uint32_t shares[] = {0, 0, 0, 2, 2, 6};
     static const uint8_t lengths[] = {0, 1, 6, 5, 3, 1};
     struct dt_vector_case *vector = (struct dt_vector_case *)any;
     struct dt_choices storage;
-    draw_pipeline(dt_stretch(choices, PIPELINE_STRETCH, &storage), scope, vector->passes);
+    const bool is_opening = opens_run(choices, scope);
+    if (is_opening)
+        strcpy(vector->passes, DT_VECTOR_PLAIN_PIPELINE);
+    else
+        draw_pipeline(dt_stretch(choices, PIPELINE_STRETCH, &storage), scope, vector->passes);
 
     struct dt_chain chain = {choices, vector, .keeps_element = scope->types.count > 0};
     chain.max_elements = dt_chance(choices, 1, 16) ? 256 : 64;
+    chain.only_extent = DT_PICK(choices, only_extents);
     chain.unit_extents = 1 + (uint32_t)dt_draw(choices, 4);
     chain.run_time = DT_PICK(choices, shares);
     chain.constants = DT_PICK(choices, shares);
     chain.has_poison = !(scope->lacks & DT_VECTOR_LACKS_POISON) && dt_chance(choices, 1, 3);
-    const enum theme theme = draw_theme(choices, vector->passes);
+    const enum theme theme = is_opening ? VECTORS : draw_theme(choices, vector->passes);
     uint8_t weights[DT_COUNT(steps)];
     draw_weights(choices, theme, vector->passes, weights);
 

@@ -21,7 +21,8 @@ bool dt_step_broadcast(struct dt_chain *chain, int64_t last) {
     if (type.container > DT_IN_VECTOR) return false;
     const int32_t way = dt_chain_below(chain, 3); /* new dimensions, stretched ones, or both */
     for (size_t d = 0; way > 0 && d < type.rank; d++)
-        if (type.shape[d] == 1) type.shape[d] = dt_chain_extent(chain);
+        for (int tries = 0; tries < 2 && type.shape[d] == 1; tries++)
+            type.shape[d] = dt_chain_extent(chain);
     add_leading_extents(chain, &type, way == 1 ? 0 : 1 + dt_chain_below(chain, 3) / 2);
     dt_chain_add(chain->vector, DT_VECTOR_BROADCAST, &type, &last, 1);
     return true;
