@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PIPELINE_STRETCH = 128, OPENING_CASES = 6000 };
+enum { PIPELINE_STRETCH = 128, OPENING_CASES = 12000 };
 
 enum theme { VECTORS, TRANSFERS, TENSORS, THEME_COUNT };
 
