@@ -198,9 +198,10 @@ static bool resembles(const struct dt_trial *trial, const struct dt_answer *answ
     const struct dt_vector_case *vector = (const struct dt_vector_case *)trial->any;
     const char *colon = strrchr(cause, ':');
     if (!colon) return false;
-    if (strncmp(cause, DT_VECTOR_PLAIN_PIPELINE ":", (size_t)(colon - cause) + 1) != 0 &&
-        !memmem(vector->passes, strlen(vector->passes), cause, (size_t)(colon - cause)))
-        return false;
+    const size_t length = (size_t)(colon - cause);
+    const bool is_in_any = strncmp(cause, DT_VECTOR_PLAIN_PIPELINE ":", length + 1) == 0 ||
+                           strncmp(cause, DT_VECTOR_FOLDS_PIPELINE ":", length + 1) == 0;
+    if (!is_in_any && !memmem(vector->passes, strlen(vector->passes), cause, length)) return false;
     for (const char *name = colon + 1; *name++ == ' '; name += strcspn(name, " "))
         if (!has_kind_named(kinds_in(vector), name, strcspn(name, " "))) return false;
     return true;

@@ -5,8 +5,10 @@
 #include "core/families/vector.h"
 #include "fuzz/generator.h"
 
-/* Most of MLIR's folds run under any pass, so this is the pipeline to blame if it shows a bug. */
+/* MLIR's folds run under nearly every pass, so these are blamed first if they show a bug. The
+ * second only calls the folds, where the first may rewrite an operation before its fold runs. */
 #define DT_VECTOR_PLAIN_PIPELINE "canonicalize"
+#define DT_VECTOR_FOLDS_PIPELINE "sccp"
 
 extern dt_sweep *const dt_vector_sweeps[];
 

@@ -22,6 +22,8 @@ static void simplify_pipeline(const struct dt_vector_case *vector,
                               struct dt_candidates *candidates) {
     struct dt_vector_case *plain = dt_candidate(candidates);
     strcpy(plain->passes, DT_VECTOR_PLAIN_PIPELINE);
+    struct dt_vector_case *folds = dt_candidate(candidates);
+    strcpy(folds->passes, DT_VECTOR_FOLDS_PIPELINE);
     const size_t total = strlen(vector->passes);
     for (size_t start = 0, length; start < total; start += length + 1) {
         length = pass_length(vector->passes + start);
@@ -195,6 +197,7 @@ uint64_t dt_vector_weight(const struct dt_case *any) {
     enum { PASS = 1 << 26, OPERATION = 1 << 20, KIND = 1 << 14, DIMENSION = 1 << 9, ELEMENT = 16 };
     const struct dt_vector_case *vector = (const struct dt_vector_case *)any;
     uint64_t weight = strcmp(vector->passes, DT_VECTOR_PLAIN_PIPELINE) == 0 ? 0 : PASS;
+    if (strcmp(vector->passes, DT_VECTOR_FOLDS_PIPELINE) == 0) weight /= 2;
     for (const char *comma = vector->passes; (comma = strchr(comma, ',')) != NULL; comma++)
         weight += PASS;
     for (size_t value = 0; value < vector->count; value++) {

@@ -8,6 +8,7 @@
 const struct dt_mlir_pass dt_vector_known_passes[] = {
     {"canonicalize", "top-down"},
     {"cse"},
+    {"sccp"},
     {"transform-interpreter", "entry-point"},
     {"convert-vector-to-llvm", "force-32bit-vector-indices vector-transpose-lowering"},
     {"convert-vector-to-scf", "full-unroll target-rank lower-tensors"},

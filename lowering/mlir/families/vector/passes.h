@@ -12,7 +12,7 @@
 #define DT_VECTOR_BUFFERIZE_OPTIONS \
     "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map"
 
-enum { DT_VECTOR_KNOWN_PASSES = 24 };
+enum { DT_VECTOR_KNOWN_PASSES = 25 };
 
 extern const struct dt_mlir_pass dt_vector_known_passes[DT_VECTOR_KNOWN_PASSES];
 
