@@ -3,6 +3,7 @@
 #include "core/clock.h"
 #include "lowering/mlir/families/vector/harness.h"
 #include "lowering/mlir/families/vector/passes.h"
+#include "lowering/mlir/ir_values.h"
 #include "lowering/process.h"
 
 #include <stdlib.h>
@@ -37,13 +38,13 @@ struct host {
     struct dt_error *error;
 };
 
-/* The first operation inside `holder` whose name passes the test, or NULL. */
-static const char *find_op(const struct dt_ir_op *holder, bool (*test)(const char *name)) {
+/* The first operation inside `holder` that passes the test, or NULL. */
+static const char *find_op(const struct dt_ir_op *holder, bool (*test)(const struct dt_ir_op *op)) {
     for (size_t region = 0; region < holder->regions.count; region++)
         for (size_t block = 0; block < holder->regions.at[region].blocks.count; block++)
             for (const struct dt_ir_op *op = holder->regions.at[region].blocks.at[block].first; op;
                  op = op->next) {
-                const char *found = test(op->name) ? op->name : find_op(op, test);
+                const char *found = test(op) ? op->name : find_op(op, test);
                 if (found) return found;
             }
     return NULL;
@@ -53,12 +54,36 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static bool is_not_llvm(const char *name) {
-    return !starts_with(name, "llvm.");
+static bool is_not_llvm(const struct dt_ir_op *op) {
+    return !starts_with(op->name, "llvm.");
 }
 
-static bool depends_on_route(const char *name) {
-    return starts_with(name, "tensor.") || starts_with(name, "vector.transfer_");
+static bool depends_on_route(const struct dt_ir_op *op) {
+    return starts_with(op->name, "tensor.") || starts_with(op->name, "vector.transfer_");
+}
+
+/* Whether it may cover its whole tensor. There is one bufferizer to decide that, and to drop the
+ * old contents, so a second route would be no check on the first. */
+static bool writes_tensor_at_origin(const struct dt_ir_op *op) {
+    if (strcmp(op->name, "vector.transfer_write") != 0 || op->results.count == 0 ||
+        strchr(op->results.at[0].type, '?'))
+        return false;
+    for (size_t i = 0; i < op->operands.count; i++) {
+        const struct dt_ir_value *index = op->operands.at[i];
+        int64_t number;
+        if (strcmp(index->type, "index") == 0 &&
+            !(index->op && dt_ir_int(dt_ir_attribute(index->op, "value"), &number) && number == 0))
+            return false;
+    }
+    return true;
+}
+
+static const char *why_not_run(const struct host *host, const struct dt_vector_case *vector,
+                               const struct dt_ir_op *function) {
+    if (!host->runner) return "mlir-runner is missing";
+    if (find_op(function, writes_tensor_at_origin))
+        return "a write at the origin of a tensor that the pipeline does not bufferize";
+    return dt_vector_why_not_run(vector);
 }
 
 /* Cases' functions are called f and a number. The harness defines its own memrefCopy. */
@@ -189,8 +214,8 @@ static struct dt_answer answer_of(const struct job *jobs, struct dt_arena *arena
     return dt_crashed("run", dt_arena_printf(arena, "the compiled function %s", death));
 }
 
-static bool is_buffer_boundary(const char *name) {
-    return starts_with(name, "bufferization.to_");
+static bool is_buffer_boundary(const struct dt_ir_op *op) {
+    return starts_with(op->name, "bufferization.to_");
 }
 
 /* The piece's pipeline and then the route. Half bufferized code cannot be analysed again. */
@@ -224,7 +249,7 @@ bool dt_vector_run_on_host(const struct dt_mlir_target *mlir, const struct dt_ca
             continue;
         jobs[n].call = (struct dt_vector_call){vector, piece->symbol};
         jobs[n].unsupported =
-            host.runner ? dt_vector_why_not_run(vector) : "mlir-runner is missing";
+            why_not_run(&host, vector, piece->function);
         if (!jobs[n].unsupported)
             lowered[n] = (struct dt_mlir_piece){piece->text, piece->symbol,
                                                 extend(piece, &routes[n % ROUTES], arena)};

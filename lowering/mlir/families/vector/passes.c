@@ -43,6 +43,8 @@ static const char *const pipelines[] = {
     "convert-tensor-to-linalg",
     "func.func(lower-vector-to-from-elements-to-shuffle-tree)",
     BUFFERIZE,
+    BUFFERIZE ",convert-vector-to-scf{full-unroll}",
+    BUFFERIZE ",convert-vector-to-llvm",
     BUFFERIZE ",fold-memref-alias-ops",
     "eliminate-empty-tensors," BUFFERIZE,
     "fold-tensor-subset-ops",
