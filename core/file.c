@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 size_t dt_mark_length(const char *text, size_t length) {
     return length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
@@ -48,4 +49,10 @@ json_t *dt_file_json(const char *path, struct dt_error *error) {
     if (text != NULL && json == NULL) dt_error_prefix(error, "%s", path);
     dt_arena_free(&arena);
     return json;
+}
+
+bool dt_is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }

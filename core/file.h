@@ -20,6 +20,8 @@ char *dt_file_text(const char *path, size_t max_bytes, struct dt_arena *arena,
 
 json_t *dt_file_json(const char *path, struct dt_error *error);
 
+bool dt_is_same_file(const char *a, const char *b);
+
 #define DT_NOT_TEXT "holds a NUL byte, so it is not UTF-8 text; save it as UTF-8"
 
 #endif

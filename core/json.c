@@ -149,3 +149,10 @@ void dt_json_print(FILE *out, json_t *json) {
     fprintf(out, "%s\n", text);
     free(text);
 }
+
+const char *dt_json_in_arena(json_t *json, struct dt_arena *arena) {
+    char *text = dt_json_dump(json);
+    const char *kept = dt_arena_text(arena, text, strlen(text));
+    free(text);
+    return kept;
+}

@@ -2,6 +2,7 @@
 #ifndef DT_CORE_JSON_H
 #define DT_CORE_JSON_H
 
+#include "core/arena.h"
 #include "core/error.h"
 #include "core/type.h"
 
@@ -30,8 +31,9 @@ json_t *dt_json_text(const char *text);
 /* Parses one value, refusing repeated keys and nesting past the limit. */
 json_t *dt_json_parse(const char *text, size_t length, struct dt_error *error);
 
-/* Both release `json`. The first writes it as one line; the caller frees the second's result. */
+/* Each releases `json` and gives it as one line. The caller frees what `dump` returns. */
 void dt_json_print(FILE *out, json_t *json);
 char *dt_json_dump(json_t *json);
+const char *dt_json_in_arena(json_t *json, struct dt_arena *arena);
 
 #endif

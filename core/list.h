@@ -16,11 +16,13 @@ struct dt_pairs {
 };
 
 /* A list of any length in an arena, for programs. A case holds no pointer to one. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define DT_LIST(type) \
     struct {          \
         size_t count; \
         type *at;     \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The product of the entries, none of them negative; DT_MAX_NUMBER if it is that or more. */
 int64_t dt_ints_product(const struct dt_ints *ints);

@@ -11,6 +11,14 @@ enum { TRIES_FOR_A_SCOPE = 64 };
 #define ROW(name) &dt_##name##_generator,
 const struct dt_generator *const dt_generators[DT_FAMILY_COUNT] = {DT_FAMILIES(ROW)};
 
+bool dt_is_named_by_shrinking(const struct dt_trial *trial) {
+    /* A target that hangs or talks nonsense seldom does so for the operations in one case. */
+    const char *cause = trial->verdict.cause;
+    return dt_generators[trial->any->family->id]->name_cause != NULL &&
+           trial->verdict.outcome != DT_TIMEOUT && strcmp(cause, "nonsense") != 0 &&
+           strcmp(cause, "flood") != 0 && strcmp(cause, DT_WORKER_DIED) != 0;
+}
+
 size_t dt_scope_device_count(const struct dt_family *family, const struct dt_scope *scope) {
     const size_t named = scope->of[family->id].devices.count;
     return named > 0 ? named : DT_MAX(family->device_count, (size_t)1);

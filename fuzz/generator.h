@@ -12,6 +12,9 @@ struct dt_candidates;
  * it is then ill formed, out of scope or no lighter. */
 void *dt_candidate(struct dt_candidates *candidates);
 
+/* What the target under test answers to one case. It may cost a process. */
+struct dt_answer dt_candidates_ask(struct dt_candidates *candidates, const struct dt_case *any);
+
 /* Draws the same bounds in the same order every time, so that a counter reaches every point once.
  * Returns false for a point that is no case. The case is completed afterwards. */
 typedef bool dt_sweep(struct dt_choices *choices, const struct dt_family_scope *scope,
@@ -46,6 +49,12 @@ struct dt_generator {
 DT_FAMILIES(DT_DECLARE_GENERATOR)
 
 extern const struct dt_generator *const dt_generators[DT_FAMILY_COUNT];
+
+/* The cause of a crash that took difftest's own worker with it. */
+#define DT_WORKER_DIED "worker-died"
+
+/* Whether a divergence gets its cause from `name_cause`, not from its verdict. */
+bool dt_is_named_by_shrinking(const struct dt_trial *trial);
 
 /* The devices in scope, or else the built-in ones; 1 for a family that has none. */
 size_t dt_scope_device_count(const struct dt_family *family, const struct dt_scope *scope);

@@ -1,14 +1,12 @@
 #include "lowering/target.h"
 
-#include "core/spelling.h"
 #include "lowering/engine/engine.h"
+#include "lowering/exec/exec.h"
 #include "lowering/faults/faults.h"
+#include "lowering/mlir/mlir.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-DT_ROW enum dt_opening dt_mlir_open(const struct dt_target_options *, struct dt_target **,
-                                    struct dt_error *);
 
 void *dt_target_new(const struct dt_target_options *options, size_t bytes) {
     struct dt_target *target = dt_allocated(calloc(1, bytes));
@@ -39,8 +37,10 @@ static const struct {
     enum dt_opening (*open)(const struct dt_target_options *options, struct dt_target **target,
                             struct dt_error *error);
 } kinds[] = {
-    {"engine", false, open_engine}, {"fault:", true, open_fault},  {"mlir", false, dt_mlir_open},
-    {"mlir-", true, dt_mlir_open},  {"mlir:", true, dt_mlir_open},
+    {"engine", false, open_engine},      {"fault:", true, open_fault},
+    {"mlir", false, dt_mlir_open},       {"mlir-", true, dt_mlir_open},
+    {"mlir:", true, dt_mlir_open},       {"exec:", true, dt_exec_open},
+    {"answers:", true, dt_answers_open},
 };
 
 enum dt_opening dt_target_open(const struct dt_target_options *options, struct dt_target **target,
@@ -49,8 +49,13 @@ enum dt_opening dt_target_open(const struct dt_target_options *options, struct d
         const size_t length = strlen(kinds[i].start);
         if (strncmp(options->spec, kinds[i].start, length) != 0) continue;
         if (kinds[i].has_more != (options->spec[length] != '\0')) continue;
-        const enum dt_opening opening = kinds[i].open(options, target, error);
-        if (opening == DT_OPENED && options->name != NULL) (*target)->name = options->name;
+        struct dt_target_options unnamed = *options;
+        unnamed.name = NULL;
+        const enum dt_opening opening = kinds[i].open(&unnamed, target, error);
+        if (opening != DT_OPENED) return opening;
+        /* "mlir" is whichever is newest; a finding must remember which that was. */
+        if (!dt_spec_names_program(options->spec)) (*target)->options.spec = (*target)->name;
+        if (options->name != NULL) (*target)->name = options->name;
         return opening;
     }
     dt_error_set(error,
@@ -58,6 +63,10 @@ enum dt_opening dt_target_open(const struct dt_target_options *options, struct d
                  "exec:COMMAND",
                  options->spec);
     return DT_NO_SUCH_TARGET;
+}
+
+bool dt_spec_names_program(const char *spec) {
+    return strchr(spec, ':') != NULL && strncmp(spec, "fault:", strlen("fault:")) != 0;
 }
 
 void dt_target_close(struct dt_target *target) {

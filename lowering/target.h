@@ -25,6 +25,7 @@ struct dt_target {
     int32_t fold_depth;           /* how deep it promises to fold constants; 0 for no promise */
     bool is_built_in;      /* the engine, with or without a fault: it runs in our own process */
     struct dt_arena arena; /* holds all of the above; freed on closing */
+    bool is_recorded;      /* its answers were made elsewhere, so it cannot be asked again */
     /* Gives every case an answer; the cases may be of any families and any number. False means
      * that the target cannot run at all. Once dt_stop_requested(), the answers mean nothing. */
     bool (*lower)(struct dt_target *target, const struct dt_case *const *cases, size_t count,
@@ -37,6 +38,9 @@ enum dt_opening { DT_OPENED, DT_NO_SUCH_TARGET, DT_TARGET_CANNOT_RUN };
 enum dt_opening dt_target_open(const struct dt_target_options *options, struct dt_target **target,
                                struct dt_error *error);
 void dt_target_close(struct dt_target *target);
+
+/* Whether a spec holds a command or a path. One that came from a store is then never opened. */
+bool dt_spec_names_program(const char *spec);
 
 /* For each kind's opener: a cleared struct of `bytes` that starts with a target. */
 void *dt_target_new(const struct dt_target_options *options, size_t bytes);

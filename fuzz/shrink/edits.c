@@ -1,6 +1,7 @@
 #include "fuzz/shrink/edits.h"
 
 #include "core/case.h"
+#include "core/clock.h"
 #include "core/device.h"
 
 #include <string.h>
@@ -10,6 +11,16 @@ enum { MAX_SPOTS = 96, SMALL_STEP = 4 };
 void *dt_candidate(struct dt_candidates *candidates) {
     struct dt_case *copy = dt_case_copy(candidates->from, candidates->arena);
     return *DT_APPEND(candidates->arena, candidates->list.at, candidates->list.count) = copy;
+}
+
+struct dt_answer dt_candidates_ask(struct dt_candidates *candidates, const struct dt_case *any) {
+    struct dt_answer answer;
+    struct dt_error error;
+    if (candidates->target->lower(candidates->target, &any, 1, &answer, candidates->arena,
+                                  &error) &&
+        !dt_stop_requested())
+        return answer;
+    return dt_unsupported("the target did not run");
 }
 
 /* The place in `copy` that `place` has in the case being shrunk. */

@@ -3,9 +3,11 @@
 #define DT_FUZZ_SHRINK_EDITS_H
 
 #include "fuzz/generator.h"
+#include "lowering/target.h"
 
 struct dt_candidates {
     const struct dt_case *from;
+    struct dt_target *target;
     struct dt_arena *arena;
     DT_LIST(struct dt_case *) list;
 };

@@ -11,15 +11,16 @@
 /* Budgets are counts of cases tried, never seconds, so that a run can be repeated. */
 enum {
     BUDGET_BUILT_IN = 40000,
-    BUDGET_OUTSIDE = 6000,
+    BUDGET_OUTSIDE = 10000,
     BUDGET_CRASH = 400, /* each costs the target a restart */
     BUDGET_TIMEOUT = 6, /* each costs the whole time limit */
-    MAX_BATCH = 256,
+    MAX_BATCH = 600,
 };
 
 struct shrinker {
     const struct dt_harness *harness;
-    const struct dt_verdict *wanted;
+    const struct dt_trial *wanted;
+    struct dt_terms terms;
     const struct dt_scope *scope;
     struct dt_case *best;
     size_t budget, batch;
@@ -63,15 +64,18 @@ static void sift(struct shrinker *shrinker, struct dt_candidates *candidates) {
             candidates->list.at[candidates->list.count++] = kept[i].any;
 }
 
+static bool fails_alike(const struct dt_trial *trial, const struct dt_trial *wanted) {
+    if (trial->verdict.outcome != wanted->verdict.outcome) return false;
+    return dt_is_named_by_shrinking(wanted)
+               ? dt_is_named_by_shrinking(trial)
+               : strcmp(trial->verdict.cause, wanted->verdict.cause) == 0;
+}
+
 static bool still_fails(struct shrinker *shrinker, const struct dt_case *any,
                         const struct dt_answer *answer) {
-    const struct dt_verdict verdict =
-        dt_judge(any, answer, &shrinker->harness->terms, &shrinker->trial).verdict;
-    const bool same = verdict.outcome == shrinker->wanted->outcome &&
-                      (dt_generators[any->family->id]->name_cause != NULL ||
-                       strcmp(verdict.cause, shrinker->wanted->cause) == 0);
     dt_arena_reset(&shrinker->trial);
-    return same;
+    const struct dt_trial trial = dt_judge(any, answer, &shrinker->terms, &shrinker->trial);
+    return fails_alike(&trial, shrinker->wanted);
 }
 
 /* Tries a batch at a time until one holds a case that still fails, and leaves those that do. */
@@ -136,7 +140,8 @@ static bool improve(struct shrinker *shrinker, bool jointly) {
     const struct dt_generator *generator = dt_generators[family->id];
     const struct dt_family_scope *scope = &shrinker->scope->of[family->id];
     dt_arena_reset(&shrinker->round);
-    struct dt_candidates candidates = {.from = shrinker->best, .arena = &shrinker->round};
+    struct dt_candidates candidates = {
+        .from = shrinker->best, .target = shrinker->harness->target, .arena = &shrinker->round};
     if (jointly) {
         dt_add_joint_edits(&candidates);
     } else {
@@ -156,23 +161,32 @@ static size_t budget_for(const struct dt_target *target, enum dt_outcome outcome
     return outcome == DT_CRASH ? BUDGET_CRASH : BUDGET_OUTSIDE;
 }
 
-struct dt_case *dt_shrink(const struct dt_harness *harness, const struct dt_attempt *attempt,
-                          struct dt_arena *arena) {
+struct dt_attempt dt_shrink(const struct dt_harness *harness, const struct dt_attempt *attempt) {
     static const struct dt_scope anything;
     const struct dt_target *target = harness->target;
     const struct dt_trial *trial = &attempt->trial;
     const bool is_broken = dt_class_of(trial->verdict.outcome) == DT_CLASS_BROKEN;
     struct shrinker shrinker = {
         .harness = harness,
-        .wanted = &trial->verdict,
+        .wanted = trial,
+        .terms = harness->terms,
         .scope = dt_scope_holds(&target->scope, trial->any) ? &target->scope : &anything,
-        .best = dt_case_copy(trial->any, arena),
+        .best = dt_case_copy(trial->any, trial->arena),
         .budget = budget_for(target, trial->verdict.outcome),
         .batch = is_broken ? 1 : DT_MIN(target->batch, (size_t)MAX_BATCH),
     };
+    /* Sampled assignments are far cheaper, and will do if they show the divergence. */
+    shrinker.terms.thorough = false;
+    shrinker.terms.thorough = !still_fails(&shrinker, trial->any, &attempt->answer);
+    bool is_smaller = false;
     while (shrinker.budget > 0 && (improve(&shrinker, false) || improve(&shrinker, true)))
-        continue;
+        is_smaller = true;
     dt_arena_free(&shrinker.round);
     dt_arena_free(&shrinker.trial);
-    return shrinker.best;
+    struct dt_attempt alone;
+    struct dt_error error;
+    return is_smaller && dt_attempt(harness, shrinker.best, &alone, trial->arena, &error) &&
+                   fails_alike(&alone.trial, trial)
+               ? alone
+               : *attempt;
 }

@@ -4,9 +4,8 @@
 
 #include "fuzz/harness.h"
 
-/* The lightest case found that keeps the attempt's outcome and, in a family whose cause is known
- * before shrinking, its cause. It returns early, with the best so far, once a stop is requested. */
-struct dt_case *dt_shrink(const struct dt_harness *harness, const struct dt_attempt *attempt,
-                          struct dt_arena *arena);
+/* The attempt on the lightest case found that keeps the outcome and, where it is known before
+ * shrinking, the cause. It lives in the same arena. Once a stop is requested, the best so far. */
+struct dt_attempt dt_shrink(const struct dt_harness *harness, const struct dt_attempt *attempt);
 
 #endif

@@ -1,0 +1,51 @@
+/* One call of the program: its arguments, and what it has opened. `main` closes it all. */
+#ifndef DT_CLI_CALL_H
+#define DT_CLI_CALL_H
+
+#include "cli/options.h"
+#include "fuzz/harness.h"
+#include "fuzz/recorder.h"
+#include "reports/junit.h"
+
+enum dt_exit {
+    DT_EXIT_CLEAN = 0,
+    DT_EXIT_FINDINGS = 1,
+    DT_EXIT_BAD_INPUT = 2,
+    DT_EXIT_CANNOT_RUN = 125,
+};
+
+struct dt_call {
+    const char *command;
+    struct dt_arguments arguments;
+    struct dt_arena arena;
+    struct dt_error error; /* `main` prints it if the command ends with one */
+    struct dt_harness harness;
+    uint32_t failing_classes; /* a bit for each enum dt_class that gives exit status 1 */
+    struct dt_baseline baseline;
+    struct dt_recorder recorder;
+    struct dt_junit junit;
+};
+
+#define DT_GIVEN(call, id) ((call)->arguments.option[DT_OPTION_##id])
+
+/* Prints the error as one line on standard error, and clears it. */
+void dt_complain(struct dt_call *call);
+
+const char *dt_store_path(const struct dt_call *call);
+
+/* It is then `call->recorder.store`. */
+bool dt_open_store(struct dt_call *call, enum dt_access access);
+
+/* Starts the record of a run on the open target, in the open store if there is one. */
+bool dt_start_recording(struct dt_call *call);
+
+/* Writes a file, or standard output if `path` is NULL, once `write` has made all of its text. */
+typedef bool dt_writer(struct dt_call *call, FILE *out);
+bool dt_write_output(struct dt_call *call, const char *path, dt_writer *write);
+
+/* Writes the file that --junit names, if any. */
+bool dt_write_junit(struct dt_call *call);
+
+void dt_call_close(struct dt_call *call);
+
+#endif

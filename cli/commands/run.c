@@ -1,0 +1,177 @@
+#include "cli/commands.h"
+#include "cli/harness.h"
+#include "cli/inputs.h"
+#include "cli/results.h"
+#include "core/json.h"
+#include "fuzz/triage.h"
+#include "lowering/exec/exec.h"
+#include "reports/summary.h"
+
+struct run {
+    struct dt_call *call;
+    struct dt_arena batch, trial;
+    DT_LIST(struct dt_input) waiting;
+    bool is_recording, has_bad_input, has_failure;
+    enum dt_exit abandoned; /* why the run could not go on */
+};
+
+/* The store is opened at the first case, so that bad input leaves none behind. */
+static bool start_recording(struct run *run) {
+    if (run->is_recording) return true;
+    run->is_recording = true;
+    return (!DT_GIVEN(run->call, DB) || dt_open_store(run->call, DT_TO_FILL)) &&
+           dt_start_recording(run->call);
+}
+
+/* A divergence is given a signature only if something is to be done with it. */
+static const struct dt_entry *count_attempt(struct dt_call *call, struct dt_attempt *attempt,
+                                            const struct dt_input *input) {
+    struct dt_recorder *recorder = &call->recorder;
+    struct dt_entry *entry = NULL;
+    if (DT_GIVEN(call, DB) || DT_GIVEN(call, BASELINE)) {
+        const struct dt_triage triage = {&call->harness, &recorder->ledger, &recorder->tally,
+                                         dt_recorder_keep, recorder};
+        dt_triage(&triage, attempt, &(struct dt_origin){"", -1, input->note}, &entry);
+    } else {
+        dt_tally_trial(&recorder->tally, &attempt->trial);
+    }
+    return entry;
+}
+
+static void put_result(struct run *run, const struct dt_input *input,
+                       const struct dt_attempt *attempt, const struct dt_entry *entry) {
+    const enum dt_outcome outcome = attempt->trial.verdict.outcome;
+    struct dt_result result = {
+        .place = dt_input_place(input, &run->trial),
+        .attempt = attempt,
+        .note = input->note,
+        .fails = dt_fails(run->call, outcome) && !(entry != NULL && dt_is_accepted(entry->state)),
+        .more = json_pack("{so sI}", "file", dt_json_text(input->path), "line",
+                          (json_int_t)input->line),
+    };
+    if (input->function != NULL) {
+        result.place = dt_arena_printf(&run->trial, "%s: @%s", result.place, input->function);
+        json_object_set_new(result.more, "function", dt_json_text(input->function));
+    }
+    if (entry != NULL) {
+        result.remark = dt_arena_printf(&run->trial, "%s finding %s", dt_state_names[entry->state],
+                                        entry->id.text);
+        json_object_set_new(result.more, "id", json_string(entry->id.text));
+    }
+    if (input->has_expectation) {
+        const char *expected = dt_outcome_names[input->expected];
+        result.fails = outcome != input->expected;
+        result.remark = result.fails ? dt_arena_printf(&run->trial, "but %s was expected", expected)
+                                     : "as expected";
+        json_object_set_new(result.more, "expected", json_string(expected));
+    }
+    run->has_failure |= result.fails;
+    dt_put_result(run->call, &result);
+}
+
+static void judge(struct run *run, const struct dt_input *input, const struct dt_answer *answer) {
+    struct dt_call *call = run->call;
+    dt_arena_reset(&run->trial);
+    if (input->any == NULL) {
+        const struct dt_attempt attempt = {
+            .trial = {.arena = &run->trial,
+                      .verdict = {DT_UNSUPPORTED, input->unsupported, input->unsupported}}};
+        dt_tally_add(&call->recorder.tally, DT_FAMILY_fold, DT_TALLY_VERDICT, "unsupported", 1);
+        dt_tally_add(&call->recorder.tally, DT_FAMILY_fold, DT_TALLY_UNSUPPORTED,
+                     input->unsupported, 1);
+        put_result(run, input, &attempt, NULL);
+        return;
+    }
+    struct dt_attempt attempt = {*answer,
+                                 dt_judge(input->any, answer, &call->harness.terms, &run->trial)};
+    const struct dt_entry *entry = count_attempt(call, &attempt, input);
+    put_result(run, input, &attempt, entry);
+}
+
+static bool judge_waiting(struct run *run) {
+    struct dt_target *target = run->call->harness.target;
+    const struct dt_case **cases = DT_NEW(&run->batch, const struct dt_case *, run->waiting.count);
+    struct dt_answer *answers = DT_NEW(&run->batch, struct dt_answer, run->waiting.count);
+    size_t count = 0;
+    for (size_t i = 0; i < run->waiting.count; i++)
+        if (run->waiting.at[i].any != NULL) cases[count++] = run->waiting.at[i].any;
+    if (count > 0 && !target->lower(target, cases, count, answers, &run->batch, &run->call->error))
+        run->abandoned = target->is_recorded ? DT_EXIT_BAD_INPUT : DT_EXIT_CANNOT_RUN;
+    else if (run->waiting.count > 0 && !start_recording(run))
+        run->abandoned = DT_EXIT_BAD_INPUT;
+    for (size_t i = 0; i < run->waiting.count && run->abandoned == DT_EXIT_CLEAN; i++) {
+        judge(run, &run->waiting.at[i], answers);
+        answers += run->waiting.at[i].any != NULL;
+    }
+    run->waiting.at = NULL;
+    run->waiting.count = 0;
+    dt_arena_reset(&run->batch);
+    return run->abandoned == DT_EXIT_CLEAN;
+}
+
+static void report_problem(struct run *run, const struct dt_input *input) {
+    const char *place = dt_input_place(input, &run->batch);
+    dt_error_set(&run->call->error, "%s: %s", place, input->problem);
+    dt_complain(run->call);
+    if (DT_GIVEN(run->call, JUNIT))
+        dt_junit_add(&run->call->junit, (struct dt_junit_case){"input", place, DT_JUNIT_ERROR,
+                                                               "bad-input", input->problem, ""});
+    run->has_bad_input = true;
+}
+
+static bool take(const struct dt_input *input, void *context) {
+    struct run *run = context;
+    struct dt_target *target = run->call->harness.target;
+    const bool is_wanted =
+        input->problem == NULL && (input->has_expectation || !DT_GIVEN(run->call, EXPECTED));
+    if (input->problem != NULL) report_problem(run, input);
+    if (is_wanted) *DT_APPEND(&run->batch, run->waiting.at, run->waiting.count) = *input;
+    if (target->is_recorded && (!is_wanted || input->any == NULL)) {
+        if (!judge_waiting(run)) return false;
+        dt_answers_skip(target);
+    }
+    return (run->waiting.count > 0 && run->waiting.count < target->batch) || judge_waiting(run);
+}
+
+/* A .mlir file is there to be put to MLIR, unless a target is named. */
+static enum dt_exit open_target(struct dt_call *call) {
+    if (DT_GIVEN(call, ANSWERS)) {
+        if (DT_GIVEN(call, TARGET))
+            return dt_exit_if(DT_FAIL(&call->error, "--answers stands in place of --target"));
+        DT_GIVEN(call, TARGET) =
+            dt_arena_printf(&call->arena, "answers:%s", DT_GIVEN(call, ANSWERS));
+    }
+    for (size_t i = 0; !DT_GIVEN(call, TARGET) && i < call->arguments.operand_count; i++)
+        if (dt_is_mlir_path(call->arguments.operands[i])) DT_GIVEN(call, TARGET) = "mlir";
+    return dt_open_given_target(call);
+}
+
+static enum dt_exit conclude(struct run *run) {
+    struct dt_call *call = run->call;
+    struct dt_target *target = call->harness.target;
+    const struct dt_totals totals = dt_tally_totals(&call->recorder.tally, DT_FAMILY_COUNT);
+    if (run->abandoned != DT_EXIT_CLEAN) return run->abandoned;
+    if (!DT_GIVEN(call, JSON) && totals.cases > 0) dt_put_totals(stdout, &call->recorder.tally);
+    if (run->is_recording && !dt_recorder_save(&call->recorder))
+        return dt_exit_if(DT_FAIL(&call->error, "%s", call->recorder.failure.text));
+    if (!dt_write_junit(call) || (target->is_recorded && !dt_answers_end(target, &call->error)) ||
+        run->has_bad_input)
+        return DT_EXIT_BAD_INPUT;
+    if (run->has_failure) return DT_EXIT_FINDINGS;
+    if (totals.judged > 0) return DT_EXIT_CLEAN;
+    dt_error_set(&call->error, "no case was judged: %s",
+                 totals.cases > 0 ? "all were unsupported" : "none was found");
+    return DT_EXIT_CANNOT_RUN;
+}
+
+enum dt_exit dt_run_command(struct dt_call *call) {
+    struct run run = {.call = call, .abandoned = open_target(call)};
+    if (run.abandoned != DT_EXIT_CLEAN) return run.abandoned;
+    call->harness.terms.thorough = true;
+    const struct dt_input_reader reader = {call, &run.batch, false, take, &run};
+    if (dt_read_inputs(&reader, call->arguments.operands, call->arguments.operand_count))
+        judge_waiting(&run);
+    dt_arena_free(&run.batch);
+    dt_arena_free(&run.trial);
+    return conclude(&run);
+}

@@ -1,0 +1,46 @@
+#include "cli/commands.h"
+#include "cli/harness.h"
+#include "core/json.h"
+#include "lowering/mlir/mlir.h"
+#include "reports/text.h"
+
+static void put_target(struct dt_call *call, const char *spec, const char *path) {
+    if (dt_open_target(call, spec, NULL) != DT_EXIT_CLEAN) {
+        dt_complain(call);
+        return;
+    }
+    const struct dt_target *target = call->harness.target;
+    json_t *families = json_array();
+    for (size_t id = 0; id < DT_FAMILY_COUNT; id++)
+        if (target->scope.of[id].included)
+            json_array_append_new(families, json_string(dt_families[id]->name));
+    if (DT_GIVEN(call, JSON)) {
+        dt_json_print(stdout, json_pack("{ss so so so}", "name", spec, "version",
+                                        dt_json_text(target->version), "path", dt_json_text(path),
+                                        "families", families));
+        return;
+    }
+    printf("%-13s ", spec);
+    dt_put_text(stdout, dt_arena_printf(&call->arena, "%s%s%s:", target->version,
+                                        path[0] != '\0' ? " at " : "", path));
+    for (size_t i = 0; i < json_array_size(families); i++)
+        printf(" %s", json_string_value(json_array_get(families, i)));
+    putchar('\n');
+    json_decref(families);
+}
+
+enum dt_exit dt_targets_command(struct dt_call *call) {
+    put_target(call, "engine", "");
+    const struct dt_mlir_installations found = dt_mlir_installed(&call->arena);
+    for (size_t i = 0; i < found.count; i++)
+        put_target(call, found.at[i].spec, found.at[i].path);
+    if (!DT_GIVEN(call, JSON))
+        printf("%-13s %s\n"
+               "mlir:PATH     that mlir-opt, or a downstream tool\n"
+               "fault:ID      the engine with a past bug put back; see `difftest faults`\n"
+               "exec:COMMAND  any program that reads a case a line and writes an answer a line\n",
+               "mlir",
+               found.count > 0 ? "the newest of those"
+                               : "not found; on Debian, install mlir-22-tools and llvm-22");
+    return DT_EXIT_CLEAN;
+}

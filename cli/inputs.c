@@ -1,0 +1,177 @@
+#include "cli/inputs.h"
+
+#include "core/case.h"
+#include "core/case_file.h"
+#include "core/file.h"
+#include "core/json.h"
+#include "lowering/mlir/mlir.h"
+#include "lowering/mlir/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fts.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static bool ends_with(const char *text, const char *ending) {
+    const size_t length = strlen(text), ending_length = strlen(ending);
+    return length >= ending_length && strcasecmp(text + length - ending_length, ending) == 0;
+}
+
+bool dt_is_mlir_path(const char *path) {
+    return ends_with(path, ".mlir");
+}
+
+const char *dt_input_place(const struct dt_input *input, struct dt_arena *arena) {
+    return input->line > 0 ? dt_arena_printf(arena, "%s:%zu", input->path, input->line)
+                           : input->path;
+}
+
+static const char *kept(const struct dt_input_reader *reader, const char *text) {
+    return text != NULL ? dt_arena_text(reader->arena, text, strlen(text)) : NULL;
+}
+
+static bool give(const struct dt_input_reader *reader, struct dt_input input) {
+    const char *passes = DT_GIVEN(reader->call, PASSES);
+    char *pipeline = input.any != NULL && passes != NULL ? dt_case_pipeline(input.any) : NULL;
+    if (pipeline != NULL) snprintf(pipeline, DT_MAX_PIPELINE_BYTES, "%s", passes);
+    input.path = kept(reader, input.path);
+    input.function = kept(reader, input.function);
+    input.unsupported = kept(reader, input.unsupported);
+    input.problem = kept(reader, input.problem);
+    input.note = input.note != NULL ? kept(reader, input.note) : "";
+    return reader->take(&input, reader->context);
+}
+
+static bool give_problem(const struct dt_input_reader *reader, const char *path, size_t line,
+                         const char *problem) {
+    const size_t length = strlen(path); /* some errors start with the path already */
+    if (strncmp(problem, path, length) == 0 && problem[length] == ':') problem += length + 2;
+    return give(reader, (struct dt_input){.path = path, .line = line, .problem = problem});
+}
+
+static bool read_labels(const json_t *json, const char *target, struct dt_input *input,
+                        struct dt_error *error) {
+    const json_t *note = json_object_get(json, "note"), *expect = json_object_get(json, "expect");
+    if (note != NULL && !json_is_string(note) && !json_is_null(note))
+        return DT_FAIL(error, "note: must be a string");
+    if (expect != NULL && !json_is_object(expect) && !json_is_null(expect))
+        return DT_FAIL(error, "expect: must map targets to verdicts, as {\"engine\":\"agree\"}");
+    input->note = json_string_value(note);
+    const char *name = NULL;
+    json_t *verdict = NULL;
+    json_object_foreach((json_t *)expect, name, verdict) {
+        size_t outcome = 0;
+        if (!dt_json_choice(verdict, dt_outcome_names, &outcome, error))
+            return DT_FAIL_IN(error, "expect: %.64s", name);
+        if (strcasecmp(name, target) != 0) continue;
+        input->has_expectation = true;
+        input->expected = (enum dt_outcome)outcome;
+    }
+    return true;
+}
+
+static bool read_json_cases(const struct dt_input_reader *reader, const char *path,
+                            int descriptor) {
+    struct dt_case_file file = {.descriptor = descriptor, .is_dialogue = reader->is_dialogue};
+    bool goes_on = true;
+    while (goes_on) {
+        struct dt_input input = {.path = path};
+        struct dt_error error;
+        json_t *json = NULL;
+        const enum dt_cut cut = dt_case_file_next(&file, &json, &input.line, &error);
+        if (cut == DT_CUT_END) break;
+        if (cut == DT_CUT_OBJECT) input.any = dt_case_read(json, reader->arena, &error);
+        if (input.any != NULL &&
+            read_labels(json, reader->call->harness.target->name, &input, &error))
+            goes_on = give(reader, input);
+        else
+            goes_on = give(reader, (struct dt_input){path, input.line, .problem = error.text});
+        json_decref(json);
+    }
+    dt_case_file_free(&file);
+    return goes_on;
+}
+
+/* The target's own mlir-opt reads the file; for another kind of target, the newest does. */
+static bool parse_functions(const struct dt_input_reader *reader, const char *path,
+                            struct dt_mlir_entries *entries, struct dt_arena *arena,
+                            struct dt_error *error) {
+    const char *text = dt_file_text(path, DT_MAX_MLIR_BYTES, arena, error);
+    if (text == NULL) return false;
+    struct dt_target *target = reader->call->harness.target, *parser = NULL;
+    struct dt_target_options options = target->options;
+    options.spec = "mlir";
+    if (!dt_target_is_mlir(target) && dt_target_open(&options, &parser, error) != DT_OPENED)
+        return false;
+    const bool ok = dt_mlir_read_source(parser != NULL ? parser : target, text, strlen(text),
+                                        DT_GIVEN(reader->call, PASSES), entries, arena, error);
+    dt_target_close(parser);
+    return ok;
+}
+
+static bool read_functions(const struct dt_input_reader *reader, const char *path) {
+    struct dt_arena arena = {0};
+    struct dt_mlir_entries entries = {0};
+    struct dt_error error;
+    bool goes_on = parse_functions(reader, path, &entries, &arena, &error) ||
+                   give_problem(reader, path, 0, error.text);
+    for (size_t i = 0; goes_on && i < entries.count; i++) {
+        const struct dt_mlir_entry *entry = &entries.at[i];
+        goes_on =
+            give(reader, (struct dt_input){
+                             .path = path,
+                             .line = entry->line,
+                             .function = entry->function,
+                             .any = entry->any ? dt_case_copy(entry->any, reader->arena) : NULL,
+                             .unsupported = entry->unsupported,
+                             .problem = entry->error,
+                         });
+    }
+    dt_arena_free(&arena);
+    return goes_on;
+}
+
+static bool read_file(const struct dt_input_reader *reader, const char *path) {
+    if (dt_is_mlir_path(path)) return read_functions(reader, path);
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return give_problem(reader, path, 0, strerror(errno));
+    const bool goes_on = read_json_cases(reader, path, descriptor);
+    close(descriptor);
+    return goes_on;
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b) {
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static bool is_case_file(const char *name) {
+    return ends_with(name, ".json") || ends_with(name, ".jsonl") || dt_is_mlir_path(name);
+}
+
+static bool read_path(const struct dt_input_reader *reader, const char *path) {
+    if (strcmp(path, "-") == 0) return read_json_cases(reader, "standard input", STDIN_FILENO);
+    char *const roots[] = {(char *)path, NULL};
+    FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+    if (walk == NULL) return give_problem(reader, path, 0, strerror(errno));
+    bool goes_on = true;
+    for (FTSENT *entry = NULL; goes_on && (entry = fts_read(walk)) != NULL;) {
+        const int kind = entry->fts_info;
+        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
+            fts_set(walk, entry, FTS_SKIP);
+        else if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS)
+            goes_on = give_problem(reader, entry->fts_path, 0, strerror(entry->fts_errno));
+        else if (kind != FTS_D && kind != FTS_DP && kind != FTS_DC &&
+                 (entry->fts_level == 0 || is_case_file(entry->fts_name)))
+            goes_on = read_file(reader, entry->fts_path);
+    }
+    fts_close(walk);
+    return goes_on;
+}
+
+bool dt_read_inputs(const struct dt_input_reader *reader, const char *const *paths, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!read_path(reader, paths[i])) return false;
+    return true;
+}

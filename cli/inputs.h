@@ -1,0 +1,37 @@
+/* The cases in the files and folders that a user names. */
+#ifndef DT_CLI_INPUTS_H
+#define DT_CLI_INPUTS_H
+
+#include "cli/call.h"
+
+/* Exactly one of `any`, `unsupported` and `problem` is set. */
+struct dt_input {
+    const char *path;
+    size_t line;          /* from 1; 0 for a whole file */
+    const char *function; /* its name, in a .mlir file; else NULL */
+    struct dt_case *any;
+    const char *unsupported; /* why a function is no case of ours */
+    const char *problem;     /* what is wrong with the input */
+    const char *note;        /* "" if none */
+    bool has_expectation;    /* for the open target */
+    enum dt_outcome expected;
+};
+
+struct dt_input_reader {
+    struct dt_call *call;   /* with its target open */
+    struct dt_arena *arena; /* holds each input; `take` may reset it */
+    bool is_dialogue;       /* see struct dt_case_file */
+    /* Returning false ends the reading. */
+    bool (*take)(const struct dt_input *input, void *context);
+    void *context;
+};
+
+/* A folder gives its .json, .jsonl and .mlir files, in order of name. False if `take` said so. */
+bool dt_read_inputs(const struct dt_input_reader *reader, const char *const *paths, size_t count);
+
+bool dt_is_mlir_path(const char *path);
+
+/* "FILE:LINE" */
+const char *dt_input_place(const struct dt_input *input, struct dt_arena *arena);
+
+#endif

@@ -1,0 +1,105 @@
+#include "cli/options.h"
+
+#include "core/json.h"
+#include "core/spelling.h"
+#include "core/words.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { FIRST_CODE = 256 };
+#define MAX_SECONDS 1e9
+
+#define ROW(id, name, value, help) {name, value, help},
+const struct dt_option_row dt_option_rows[DT_OPTION_COUNT] = {DT_OPTIONS(ROW)};
+
+static bool refuse_option(const char *word, dt_option_set allowed, struct dt_error *error) {
+    char name[64];
+    word += strspn(word, "-");
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    struct dt_guess guess = {.typed = name};
+    for (size_t i = 0; i < DT_OPTION_COUNT; i++) {
+        const bool is_allowed = allowed >> i & 1;
+        if (strcmp(name, dt_option_rows[i].name) == 0)
+            return DT_FAIL(error, is_allowed ? "--%s takes no value" : "takes no --%s", name);
+        if (is_allowed) dt_guess_offer(&guess, dt_option_rows[i].name);
+    }
+    return DT_FAIL_UNKNOWN(&guess, "option", error);
+}
+
+bool dt_arguments_parse(int count, char **words, dt_option_set allowed,
+                        struct dt_arguments *arguments, struct dt_error *error) {
+    struct option rows[DT_OPTION_COUNT + 1] = {{0}}, *row = rows;
+    for (int i = 0; i < DT_OPTION_COUNT; i++)
+        if (allowed >> i & 1)
+            *row++ = (struct option){dt_option_rows[i].name, dt_option_rows[i].value != NULL, NULL,
+                                     FIRST_CODE + i};
+    const char *letters = allowed & DT_TAKES(OUTPUT) ? ":ho:" : ":h";
+    for (int code = 0; (code = getopt_long(count, words, letters, rows, NULL)) != -1;) {
+        if (code == ':') return DT_FAIL(error, "%s needs a value", words[optind - 1]);
+        if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
+            return DT_FAIL(error, "unknown option \"-%c\"", optopt);
+        if (code == '?') return refuse_option(words[optind - 1], allowed, error);
+        const int option = code == 'h'   ? DT_OPTION_HELP
+                           : code == 'o' ? DT_OPTION_OUTPUT
+                                         : code - FIRST_CODE;
+        if (optarg != NULL && optarg[0] == '\0' && option != DT_OPTION_NOTE)
+            return DT_FAIL(error, "--%s needs a value", dt_option_rows[option].name);
+        if (optarg != NULL && arguments->option[option] &&
+            strcmp(arguments->option[option], optarg) != 0)
+            return DT_FAIL(error, "--%s is given twice", dt_option_rows[option].name);
+        arguments->option[option] = optarg != NULL ? optarg : "";
+    }
+    arguments->operands = (const char *const *)words + optind;
+    arguments->operand_count = (size_t)(count - optind);
+    return true;
+}
+
+bool dt_option_count(const struct dt_arguments *arguments, enum dt_option option, uint64_t min,
+                     uint64_t max, uint64_t *number, struct dt_error *error) {
+    const char *text = arguments->option[option];
+    if (text == NULL) return true;
+    json_t *json = dt_json_text(text);
+    const bool is_number = text[0] != '-' && dt_json_bits(json, number, error);
+    json_decref(json);
+    if (is_number && *number >= min && *number <= max) return true;
+    return DT_FAIL(error, "--%s: \"%.40s\" is not a whole number from %" PRIu64 " to %" PRIu64,
+                   dt_option_rows[option].name, text, min, max);
+}
+
+bool dt_option_seconds(const struct dt_arguments *arguments, enum dt_option option, double *seconds,
+                       struct dt_error *error) {
+    const char *text = arguments->option[option];
+    if (text == NULL) return true;
+    char *end = NULL;
+    *seconds = strtod(text, &end);
+    if (*end == '\0' && *seconds > 0 && *seconds <= MAX_SECONDS) return true;
+    return DT_FAIL(error, "--%s: \"%.40s\" is not a number of seconds above 0",
+                   dt_option_rows[option].name, text);
+}
+
+bool dt_parse_name(const char *word, const char *const *names, const char *noun, size_t *index,
+                   struct dt_error *error) {
+    for (*index = 0; names[*index] != NULL; ++*index)
+        if (strcasecmp(names[*index], word) == 0) return true;
+    dt_error_set(error, "unknown %s \"%.64s\"; it is one of %s", noun, word, names[0]);
+    for (size_t i = 1; names[i] != NULL; i++)
+        dt_error_set(error, "%s, %s", error->text, names[i]);
+    return false;
+}
+
+bool dt_parse_names(const char *list, const char *const *names, const char *noun, uint32_t *set,
+                    struct dt_error *error) {
+    struct dt_arena arena = {0};
+    const struct dt_words words = dt_split_commas(list, &arena);
+    bool ok = words.count > 0 || DT_FAIL(error, "names no %s", noun);
+    *set = 0;
+    for (size_t i = 0, index = 0; ok && i < words.count; i++) {
+        ok = dt_parse_name(words.at[i], names, noun, &index, error);
+        *set |= UINT32_C(1) << index;
+    }
+    dt_arena_free(&arena);
+    return ok;
+}

@@ -1,0 +1,54 @@
+#include "db/finding.h"
+
+#include <stdio.h>
+#include <string.h>
+
+const char *const dt_state_names[DT_STATE_COUNT + 1] = {
+    [DT_STATE_NEW] = "new",         [DT_STATE_KNOWN] = "known",
+    [DT_STATE_FIXED] = "fixed",     [DT_STATE_REGRESSED] = "regressed",
+    [DT_STATE_IGNORED] = "ignored",
+};
+
+/* FNV-1a, over the text and its NUL. Stores and baselines hold the result: it must never change. */
+static uint64_t hash_text(uint64_t hash, const char *text) {
+    const size_t bytes = strlen(text) + 1;
+    for (size_t i = 0; i < bytes; i++)
+        hash = (hash ^ (unsigned char)text[i]) * UINT64_C(0x100000001b3);
+    return hash;
+}
+
+struct dt_id dt_signature_id(const struct dt_signature *signature) {
+    uint64_t hash = hash_text(UINT64_C(0xcbf29ce484222325), signature->family);
+    hash = hash_text(hash, signature->target);
+    hash = hash_text(hash, dt_outcome_names[signature->outcome]);
+    hash = hash_text(hash, signature->cause);
+    struct dt_id id;
+    snprintf(id.text, sizeof id.text, "%012" PRIx64, (hash ^ hash << 32) >> 16);
+    return id;
+}
+
+struct dt_finding_texts dt_finding_texts(struct dt_finding *finding) {
+    return (struct dt_finding_texts){{
+        &finding->signature.family,
+        &finding->signature.target,
+        &finding->signature.cause,
+        &finding->target_spec,
+        &finding->target_version,
+        &finding->waived,
+        &finding->shrunk_case,
+        &finding->answer,
+        &finding->detail,
+        &finding->rule,
+        &finding->first_case,
+        &finding->note,
+        &finding->seed,
+        &finding->state_note,
+    }};
+}
+
+struct dt_finding dt_finding_copy(struct dt_finding finding, struct dt_arena *arena) {
+    const struct dt_finding_texts texts = dt_finding_texts(&finding);
+    for (size_t i = 0; i < DT_FINDING_TEXT_COUNT; i++)
+        *texts.at[i] = dt_arena_text(arena, *texts.at[i], strlen(*texts.at[i]));
+    return finding;
+}

@@ -1,0 +1,34 @@
+/* The one writer of a run: it puts findings in the store before it tells anyone of them. */
+#ifndef DT_FUZZ_RECORDER_H
+#define DT_FUZZ_RECORDER_H
+
+#include "fuzz/ledger.h"
+
+struct dt_recorder {
+    struct dt_store *store; /* NULL to keep nothing */
+    struct dt_run_record run;
+    struct dt_ledger ledger;
+    struct dt_tally tally;
+    /* Called once for each finding that the run stores and the team has not accepted. */
+    void (*announce)(const struct dt_finding *finding, const struct dt_entry *entry, void *context);
+    /* Called with each finding that the store could not take. */
+    void (*rescue)(const struct dt_finding *finding, void *context);
+    void *context;
+    bool has_failed;
+    struct dt_error failure; /* the store's first */
+};
+
+/* Loads what is known of the run's target and, if the run has an id, what it has counted so far. */
+bool dt_recorder_start(struct dt_recorder *recorder, const struct dt_baseline *baseline,
+                       struct dt_error *error);
+
+/* Has the form of a triage's `keep`. */
+void dt_recorder_keep(const struct dt_finding *finding, void *recorder);
+
+/* Stores the totals. False if this or any earlier write failed. */
+bool dt_recorder_save(struct dt_recorder *recorder);
+
+/* Closes the store too. */
+void dt_recorder_free(struct dt_recorder *recorder);
+
+#endif

@@ -1,0 +1,181 @@
+#include "lowering/exec/exec.h"
+
+#include "core/case.h"
+#include "core/clock.h"
+#include "core/json.h"
+#include "lowering/exec/dialogue.h"
+#include "lowering/mlir/kernel/kernel.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#define EXIT_GRACE_SECONDS 0.3
+enum { KERNELS_AT_ONCE = 256, QUOTED_BYTES = 120, SHELL_CANNOT_RUN = 126, SHELL_NOT_FOUND = 127 };
+
+struct exec_target {
+    struct dt_target head;
+    const char *command;
+    struct dt_dialogue dialogue;
+    struct dt_kernel_reader kernels;
+    bool has_ever_answered;
+};
+
+/* Some cases, where their answers go, and where texts live. */
+struct request {
+    const struct dt_case *const *cases;
+    struct dt_answer *answers;
+    size_t count;
+    struct dt_arena *arena;
+};
+
+static struct request part_of(struct request request, size_t first, size_t count) {
+    return (struct request){request.cases + first, request.answers + first, count, request.arena};
+}
+
+static void queue_cases(struct exec_target *exec, struct request request) {
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *out = dt_allocated(open_memstream(&text, &bytes));
+    for (size_t i = 0; i < request.count; i++)
+        dt_json_print(out, dt_case_write(request.cases[i]));
+    if (exec->head.options.batch > 0) fputc('\n', out);
+    fclose(out);
+    exec->dialogue.unsent = dt_arena_copy(request.arena, text, bytes);
+    exec->dialogue.unsent_bytes = bytes;
+    free(text);
+}
+
+/* What came of one request. */
+struct exchange {
+    size_t answered;
+    struct dt_answer failure; /* if not all were; the child has then been ended */
+    int status;
+    bool has_left; /* it ended by itself */
+};
+
+static void give_up(struct exec_target *exec, enum dt_reply reply, struct exchange *exchange,
+                    struct dt_arena *arena) {
+    const char *errors = dt_dialogue_errors(&exec->dialogue, arena);
+    const char *colon = errors[0] != '\0' ? ": " : "";
+    exchange->has_left = reply == DT_REPLY_ENDED;
+    exchange->status =
+        dt_dialogue_end(&exec->dialogue, exchange->has_left ? EXIT_GRACE_SECONDS : 0);
+    if (reply == DT_REPLY_ENDED)
+        exchange->failure = dt_crashed(
+            "died", dt_arena_printf(arena, "the program %s before it answered%s%s",
+                                    dt_describe_status(exchange->status, arena), colon, errors));
+    if (reply == DT_REPLY_LATE)
+        exchange->failure = dt_timed_out(dt_arena_printf(
+            arena, "no answer within %g s; is each line flushed?%s%s",
+            exec->head.options.timeout_seconds, errors[0] ? " It said: " : "", errors));
+    if (reply == DT_REPLY_FLOOD)
+        exchange->failure =
+            dt_crashed("flood", dt_arena_printf(arena, "an answer passed the limit of %d bytes",
+                                                DT_MAX_ANSWER_BYTES));
+}
+
+static bool is_nonsense(const struct dt_answer *answer) {
+    return answer->kind == DT_ANSWER_CRASHED && strcmp(answer->cause, "nonsense") == 0;
+}
+
+static struct exchange exchange_lines(struct exec_target *exec, struct request request) {
+    struct exchange exchange = {0};
+    queue_cases(exec, request);
+    for (; exchange.answered < request.count; exchange.answered++) {
+        const char *line = NULL;
+        size_t length = 0;
+        /* It may work through a whole batch before its first answer. */
+        const size_t cases = exchange.answered == 0 ? request.count : 1;
+        const enum dt_reply reply = dt_dialogue_await(
+            &exec->dialogue, exec->head.options.timeout_seconds * (double)cases, &line, &length);
+        if (reply != DT_REPLY_LINE) {
+            give_up(exec, reply, &exchange, request.arena);
+            return exchange;
+        }
+        exec->has_ever_answered = true;
+        struct dt_answer *answer = &request.answers[exchange.answered];
+        *answer =
+            dt_answer_parse(request.cases[exchange.answered]->family, line, length, request.arena);
+        if (is_nonsense(answer)) {
+            exchange.failure = dt_crashed(
+                "nonsense", dt_arena_printf(request.arena, "%s; it wrote: %.*s", answer->text,
+                                            (int)DT_MIN(length, QUOTED_BYTES), line));
+            give_up(exec, reply, &exchange, request.arena);
+            return exchange;
+        }
+    }
+    if (dt_dialogue_has_more(&exec->dialogue)) { /* then no answer can be matched to its case */
+        exchange = (struct exchange){
+            .failure =
+                dt_crashed("nonsense", "the program wrote more lines than it was given cases")};
+        give_up(exec, DT_REPLY_LINE, &exchange, request.arena);
+    }
+    return exchange;
+}
+
+static bool is_missing(const struct exec_target *exec, const struct exchange *exchange) {
+    const int code = WIFEXITED(exchange->status) ? WEXITSTATUS(exchange->status) : 0;
+    return !exec->has_ever_answered && (code == SHELL_CANNOT_RUN || code == SHELL_NOT_FOUND);
+}
+
+/* A failure belongs to a case only once that case has been sent alone. */
+static bool ask(struct exec_target *exec, struct request request, struct dt_error *error) {
+    if (request.count == 0 || dt_stop_requested()) return true;
+    if (exec->dialogue.child.pid != 0 && dt_dialogue_has_more(&exec->dialogue))
+        dt_dialogue_end(&exec->dialogue, 0);
+    if (exec->dialogue.child.pid == 0 && !dt_dialogue_start(&exec->dialogue, exec->command, error))
+        return false;
+    const bool was_warm = exec->dialogue.is_warm;
+    const struct exchange exchange = exchange_lines(exec, request);
+    if (exchange.answered == request.count) return true;
+    if (is_missing(exec, &exchange))
+        return DT_FAIL(error, "cannot run %.200s: %s", exec->command, exchange.failure.text);
+    /* A program may answer one request and exit. */
+    if (was_warm && exchange.answered == 0 && exchange.has_left && exchange.status == 0)
+        return ask(exec, request, error);
+    if (request.count == 1) {
+        request.answers[0] = exchange.failure;
+        return true;
+    }
+    const size_t first = exchange.answered, left = request.count - first;
+    const size_t suspects = first > 0 ? 1 : left / 2;
+    return ask(exec, part_of(request, first, suspects), error) &&
+           ask(exec, part_of(request, first + suspects, left - suspects), error);
+}
+
+static bool lower(struct dt_target *target, const struct dt_case *const *cases, size_t count,
+                  struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error) {
+    struct exec_target *exec = (struct exec_target *)target;
+    const struct request all = {cases, answers, count, arena};
+    const size_t step = DT_MAX(target->options.batch, (size_t)1);
+    for (size_t first = 0; first < count; first += step)
+        if (!ask(exec, part_of(all, first, DT_MIN(step, count - first)), error)) return false;
+    if (dt_stop_requested()) return true;
+    /* Reading kernels starts an mlir-opt, which is worth sharing among many. */
+    for (size_t i = 0; i < count; i++)
+        if (answers[i].kind == DT_ANSWER_KERNEL && target->batch == 1)
+            target->batch = KERNELS_AT_ONCE;
+    return dt_kernels_read(&exec->kernels, cases, answers, count, arena, error);
+}
+
+static void close_exec(struct dt_target *target) {
+    struct exec_target *exec = (struct exec_target *)target;
+    dt_dialogue_end(&exec->dialogue, EXIT_GRACE_SECONDS);
+    dt_kernel_reader_close(&exec->kernels);
+}
+
+enum dt_opening dt_exec_open(const struct dt_target_options *options, struct dt_target **target,
+                             struct dt_error *error) {
+    (void)error;
+    struct exec_target *exec = dt_target_new(options, sizeof *exec);
+    exec->command = options->spec + strlen("exec:");
+    exec->head.name = "exec";
+    exec->head.batch = DT_MAX(options->batch, (size_t)1);
+    exec->head.lower = lower;
+    exec->head.close = close_exec;
+    for (size_t id = 0; id < DT_FAMILY_COUNT; id++)
+        exec->head.scope.of[id].included = true;
+    *target = &exec->head;
+    return DT_OPENED;
+}

@@ -1,0 +1,155 @@
+#include "reports/summary.h"
+
+#include "core/json.h"
+#include "reports/finding.h"
+#include "reports/text.h"
+
+#include <math.h>
+
+static size_t count_met(const struct dt_ledger *ledger, bool with_accepted) {
+    size_t count = 0;
+    for (size_t i = 0; i < ledger->count; i++)
+        count += dt_entry_is_met(ledger->at[i]) &&
+                 (with_accepted || !dt_is_accepted(ledger->at[i]->state));
+    return count;
+}
+
+static double percent(uint64_t part, uint64_t whole) {
+    return whole > 0 ? 100.0 * (double)part / (double)whole : 0;
+}
+
+static double per_second(uint64_t cases, double seconds) {
+    return (double)cases / DT_MAX(seconds, 1e-3);
+}
+
+void dt_put_progress(FILE *out, const struct dt_recorder *recorder, double seconds,
+                     double seconds_left) {
+    const struct dt_totals all = dt_tally_totals(&recorder->tally, DT_FAMILY_COUNT);
+    fprintf(out, "%.0f/s, %.0f%% agree, %.0f%% refused, %.0f%% unsupported, %zu findings",
+            per_second(all.cases, seconds), percent(all.of[DT_AGREE], all.cases),
+            percent(all.of[DT_REFUSED], all.cases), percent(all.of[DT_UNSUPPORTED], all.cases),
+            count_met(&recorder->ledger, true));
+    if (seconds_left >= 0)
+        fprintf(out, ", %.0f:%02.0f left", floor(seconds_left / 60), floor(fmod(seconds_left, 60)));
+}
+
+static void put_counters(FILE *out, const struct dt_tally *tally, enum dt_tally_kind kind,
+                         const char *heading) {
+    for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
+        const struct dt_counters *counters = &tally->of[id][kind];
+        for (size_t i = 0; i < counters->count; i++) {
+            if (heading != NULL) fprintf(out, "%s\n", heading);
+            heading = NULL;
+            fprintf(out, "%10" PRIu64 "  %s%s", counters->at[i].count, dt_families[id]->name,
+                    kind == DT_TALLY_WAIVED ? "." : ": ");
+            dt_put_text(out, counters->at[i].name);
+            fputc('\n', out);
+        }
+    }
+}
+
+static void put_exceptions(FILE *out, const struct dt_tally *tally) {
+    put_counters(out, tally, DT_TALLY_UNSUPPORTED, "unsupported, by cause:");
+    put_counters(out, tally, DT_TALLY_WAIVED, "let through by a waiver:");
+    put_counters(out, tally, DT_TALLY_UNCONFIRMED, "diverged once, but not when run alone:");
+}
+
+void dt_put_totals(FILE *out, const struct dt_tally *tally) {
+    const struct dt_totals all = dt_tally_totals(tally, DT_FAMILY_COUNT);
+    fprintf(out, "%" PRIu64 " case%s", all.cases, all.cases == 1 ? "" : "s");
+    const char *separator = ": ";
+    for (size_t outcome = 0; outcome < DT_OUTCOME_COUNT; outcome++) {
+        if (all.of[outcome] == 0) continue;
+        fprintf(out, "%s%" PRIu64 " %s", separator, all.of[outcome], dt_outcome_names[outcome]);
+        separator = ", ";
+    }
+    fputc('\n', out);
+    put_exceptions(out, tally);
+}
+
+static void put_families(FILE *out, const struct dt_tally *tally) {
+    fprintf(out, "%-7s %11s %11s %11s %11s %11s\n", "family", "cases", "agree", "refused",
+            "unsupported", "divergent");
+    for (enum dt_family_id id = 0; id < DT_FAMILY_COUNT; id++) {
+        const struct dt_totals own = dt_tally_totals(tally, id);
+        if (own.cases == 0) continue;
+        fprintf(out, "%-7s %11" PRIu64 " %11" PRIu64 " %11" PRIu64 " %11" PRIu64 " %11" PRIu64 "\n",
+                dt_families[id]->name, own.cases, own.of[DT_AGREE], own.of[DT_REFUSED],
+                own.of[DT_UNSUPPORTED], own.divergent);
+    }
+}
+
+/* Classes stand apart: wrong code first, then missing checks, missed chances and crashes. */
+static void put_findings(FILE *out, const struct dt_ledger *ledger) {
+    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++) {
+        bool has_heading = false;
+        for (size_t i = 0; i < ledger->count; i++) {
+            const struct dt_entry *entry = ledger->at[i];
+            if (!dt_entry_is_met(entry) || dt_class_of(entry->signature.outcome) != class) continue;
+            if (!has_heading) fprintf(out, "%s:\n", dt_class_names[class]);
+            has_heading = true;
+            fprintf(out, "  %s %-9s %8" PRIu64 "x  ", entry->id.text, dt_state_names[entry->state],
+                    DT_MAX(entry->hits, 1));
+            dt_put_signature(out, &entry->signature);
+            fputc('\n', out);
+        }
+    }
+}
+
+void dt_put_summary(FILE *out, const struct dt_recorder *recorder) {
+    const struct dt_totals all = dt_tally_totals(&recorder->tally, DT_FAMILY_COUNT);
+    const size_t findings = count_met(&recorder->ledger, true);
+    put_families(out, &recorder->tally);
+    put_exceptions(out, &recorder->tally);
+    put_findings(out, &recorder->ledger);
+    fprintf(out, "%" PRIu64 " cases in %.1f s (%.0f/s): %zu finding%s", all.cases,
+            recorder->run.seconds, per_second(all.cases, recorder->run.seconds), findings,
+            findings == 1 ? "" : "s");
+    if (findings > 0) fprintf(out, ", %zu new", count_met(&recorder->ledger, false));
+    fputc('\n', out);
+}
+
+static json_t *verdicts_json(struct dt_totals totals) {
+    json_t *json = json_object();
+    for (size_t outcome = 0; outcome < DT_OUTCOME_COUNT; outcome++)
+        if (totals.of[outcome] > 0 || !dt_is_finding((enum dt_outcome)outcome))
+            json_object_set_new(json, dt_outcome_names[outcome],
+                                json_integer((json_int_t)totals.of[outcome]));
+    return json;
+}
+
+/* Keys are FAMILY.NAME. */
+static json_t *counters_json(const struct dt_tally *tally, enum dt_tally_kind kind) {
+    json_t *json = json_object();
+    for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
+        for (size_t i = 0; i < tally->of[id][kind].count; i++) {
+            const struct dt_counter *counter = &tally->of[id][kind].at[i];
+            json_t *name = dt_json_text(counter->name);
+            json_t *key = json_sprintf("%s.%s", dt_families[id]->name, json_string_value(name));
+            json_object_set_new(json, json_string_value(key),
+                                json_integer((json_int_t)counter->count));
+            json_decref(key);
+            json_decref(name);
+        }
+    }
+    return json;
+}
+
+json_t *dt_summary_json(const struct dt_recorder *recorder) {
+    const struct dt_tally *tally = &recorder->tally;
+    const struct dt_totals all = dt_tally_totals(tally, DT_FAMILY_COUNT);
+    json_t *families = json_object();
+    for (enum dt_family_id id = 0; id < DT_FAMILY_COUNT; id++)
+        if (dt_tally_totals(tally, id).cases > 0)
+            json_object_set_new(families, dt_families[id]->name,
+                                verdicts_json(dt_tally_totals(tally, id)));
+    return json_pack("{sI sf sI sI so so so so so ss ss}", "cases", (json_int_t)all.cases,
+                     "seconds", round(recorder->run.seconds * 1e4) / 1e4, "findings",
+                     (json_int_t)count_met(&recorder->ledger, true), "new_findings",
+                     (json_int_t)count_met(&recorder->ledger, false), "verdicts",
+                     verdicts_json(all), "families", families, "unsupported",
+                     counters_json(tally, DT_TALLY_UNSUPPORTED), "waived",
+                     counters_json(tally, DT_TALLY_WAIVED), "unconfirmed",
+                     counters_json(tally, DT_TALLY_UNCONFIRMED), "target", recorder->run.target,
+                     "seed", recorder->run.seed);
+}
