@@ -8,7 +8,8 @@
 #define WRAP_FLAGS (DT_FOLD_NSW | DT_FOLD_NUW)
 #define BINARY .form = DT_FOLD_FORM_BINARY, .operand_count = 2
 #define CAST .form = DT_FOLD_FORM_CAST, .operand_count = 1
-#define AFFINE(count) .form = DT_FOLD_FORM_AFFINE, .operand_count = (count), .needs = DT_FOLD_HAS_AFFINE
+#define AFFINE(count) \
+    .form = DT_FOLD_FORM_AFFINE, .operand_count = (count), .needs = DT_FOLD_HAS_AFFINE
 #define ROUNDED BINARY, .needs = DT_FOLD_HAS_ROUNDED_DIVISION
 #define MIN_MAX BINARY, .needs = DT_FOLD_HAS_MIN_MAX
 #define EXTENDED BINARY, .needs = DT_FOLD_HAS_EXTENDED
@@ -111,9 +112,11 @@ static bool spells(const char *known, const char *name, size_t length) {
 
 bool dt_fold_op_named(const char *name, size_t length, struct dt_fold_op *op) {
     for (unsigned code = DT_FOLD_CONSTANT; code <= DT_FOLD_APPLY; code++) {
-        const bool in_index = spells(dt_fold_kinds[code].index_name, name, length) ||
-                              (code == DT_FOLD_CONSTANT && spells(bool_constant_name, name, length));
-        if (code != DT_FOLD_SECOND && (in_index || spells(dt_fold_kinds[code].name, name, length))) {
+        const bool in_index =
+            spells(dt_fold_kinds[code].index_name, name, length) ||
+            (code == DT_FOLD_CONSTANT && spells(bool_constant_name, name, length));
+        if (code != DT_FOLD_SECOND &&
+            (in_index || spells(dt_fold_kinds[code].name, name, length))) {
             op->code = (uint8_t)code;
             op->in_index_dialect = in_index;
             return true;
@@ -195,7 +198,8 @@ static const struct dt_field case_fields[] = {
 
 static bool complete(struct dt_case *any, struct dt_error *error) {
     struct dt_fold_case *fold = (struct dt_fold_case *)any;
-    if (fold->passes[0] == '\0') memcpy(fold->passes, DT_FOLD_USUAL_PASSES, sizeof DT_FOLD_USUAL_PASSES);
+    if (fold->passes[0] == '\0')
+        memcpy(fold->passes, DT_FOLD_USUAL_PASSES, sizeof DT_FOLD_USUAL_PASSES);
     const struct dt_fold_function function = dt_fold_case_function(fold);
     return dt_fold_check(&function, error);
 }

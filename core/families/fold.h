@@ -67,7 +67,8 @@ enum dt_fold_code {
     DT_FOLD_BITCAST,
     DT_FOLD_BROADCAST, /* from a scalar */
     DT_FOLD_APPLY,     /* affine.apply; its operand is the root term of its expression */
-    /* Terms have the type `index`, and only terms and APPLY use them. A term may have many users. */
+    /* Terms have the type `index`, and only terms and APPLY use them. A term may have many users.
+     */
     DT_FOLD_TERM_DIM, /* these two bring in their operand, a value, as a dimension or a symbol */
     DT_FOLD_TERM_SYMBOL,
     DT_FOLD_TERM_CONSTANT,

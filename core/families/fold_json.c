@@ -35,7 +35,7 @@ static bool read_use(struct reader *reader, const json_t *json, uint16_t *place)
         return true;
     }
     const char *suffix = strrchr(id, '#');
-    if (suffix != NULL && strcmp(suffix, second_suffix) == 0)
+    if (reader->ops.count > 0 && suffix != NULL && strcmp(suffix, second_suffix) == 0)
         known = json_object_get(reader->places,
                                 dt_arena_text(reader->arena, id, (size_t)(suffix - id)));
     if (known == NULL) return DT_FAIL(reader->error, "no earlier operation has the id \"%s\"", id);

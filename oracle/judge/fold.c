@@ -88,8 +88,9 @@ static const char *assignment_text(const struct contest *contest) {
     struct dt_arena *arena = contest->trial->arena;
     const char *text = contest->argument_count > 0 ? "with " : "";
     for (size_t i = 0; i < contest->argument_count; i++)
-        text = dt_arena_printf(arena, "%sx%zu = %s, ", text, i,
-                               value_text(arena, contest->expected[i], contest->function.ops[i].type));
+        text =
+            dt_arena_printf(arena, "%sx%zu = %s, ", text, i,
+                            value_text(arena, contest->expected[i], contest->function.ops[i].type));
     return text;
 }
 
@@ -104,7 +105,7 @@ static bool is_waived(const struct contest *contest, size_t row) {
 static bool convicts(const struct contest *contest, struct dt_fold_run run, size_t result) {
     struct dt_trial *trial = contest->trial;
     const struct dt_fold_function *program = &contest->program;
-    const size_t row = run.ending == DT_FOLD_UNDEFINED                     ? NO_NEW_UNDEFINED
+    const size_t row = run.ending == DT_FOLD_UNDEFINED                       ? NO_NEW_UNDEFINED
                        : contest->actual[program->results[result]].is_poison ? NO_NEW_POISON
                                                                              : SAME_VALUE;
     if (regrouping_may_overflow(contest) || is_waived(contest, row)) return false;
@@ -125,7 +126,8 @@ static bool convicts(const struct contest *contest, struct dt_fold_run run, size
     const struct dt_fold_type type = contest->function.ops[at].type;
     return dt_breaks(trial, row == SAME_VALUE ? DT_WRONG_VALUE : DT_NEW_POISON, row,
                      "%sresult %zu must be %s but is %s", assignment_text(contest),
-                     witness->expected_result, value_text(trial->arena, contest->expected[at], type),
+                     witness->expected_result,
+                     value_text(trial->arena, contest->expected[at], type),
                      value_text(trial->arena, contest->actual[program->results[result]], type));
 }
 

@@ -92,7 +92,8 @@ static int64_t ceiling_quotient(int64_t a, int64_t b) {
     return a / b + (a % b != 0 && (a < 0) == (b < 0));
 }
 
-static struct dt_fold_value quotient(const struct dt_fold_op *op, struct number a, struct number b) {
+static struct dt_fold_value quotient(const struct dt_fold_op *op, struct number a,
+                                     struct number b) {
     const unsigned width = op->type.bits;
     const bool must_be_exact = op->flags & DT_FOLD_EXACT;
     switch (op->code) {
@@ -129,7 +130,8 @@ static enum dt_fold_ending divide(const struct dt_fold_op *op, struct dt_fold_va
 static enum dt_fold_ending affine_term(enum dt_fold_code code, struct dt_fold_value left,
                                        struct dt_fold_value right, struct dt_fold_value *result) {
     const int64_t a = (int64_t)left.bits, b = (int64_t)right.bits;
-    const bool divides = code >= DT_FOLD_TERM_FLOORDIV;
+    const bool divides =
+        code != DT_FOLD_TERM_ADD && code != DT_FOLD_TERM_SUB && code != DT_FOLD_TERM_MUL;
     *result = poison;
     if (divides && right.is_poison) return DT_FOLD_OPEN;
     if (divides && b <= 0) return DT_FOLD_UNDEFINED;

@@ -53,7 +53,7 @@ struct dt_fold_trace {
 /* What trial->witness points to after wrong-value, new-poison or undefined. The failing assignment
  * is the values of the arguments, which come first in both traces. */
 struct dt_fold_witness {
-    struct dt_fold_trace expected, actual;  /* the case, and the program */
+    struct dt_fold_trace expected, actual; /* the case, and the program */
     size_t expected_result, actual_result; /* the places in `results` that differ; 0 if undefined */
 };
 

@@ -112,7 +112,7 @@ static void the_cause_leaves_out_what_only_bounds_or_probes(void **state) {
         {"canonicalize", "canonicalize: shli, andi/ori/xori, cmpi, flags"},
         {"int-range-optimizations", "int-range-optimizations: shli, flags"},
         {"arith-int-range-narrowing{int-bitwidths-supported=8}",
-         "arith-int-range-narrowing: ordering"},
+         "arith-int-range-narrowing: signed operation"},
     };
     for (size_t i = 0; i < DT_COUNT(rows); i++) {
         const struct dt_trial trial = wrong_under(rows[i].pipeline);

@@ -22,7 +22,8 @@ static const char *outcome_of(struct dt_fold_op op, unsigned bits, int64_t a, in
          .operands = {2}},
     };
     ops[2].operands[1] = 1;
-    const struct dt_fold_function function = {.ops = ops, .count = dt_fold_is_extended(&op) ? 4 : 3};
+    const struct dt_fold_function function = {.ops = ops,
+                                              .count = dt_fold_is_extended(&op) ? 4 : 3};
     struct dt_fold_value values[4];
     const enum dt_fold_ending ending = dt_fold_evaluate(&function, values).ending;
     if (ending != DT_FOLD_DEFINED) return ending == DT_FOLD_OPEN ? "open" : "undefined";
@@ -139,17 +140,20 @@ static void predicates_are_numbered_as_in_mlir(void **state) {
 }
 
 #define X(type) "{'id':'x','op':'argument','type':'" type "'}"
-#define K(id, value, type) ",{'id':'" id "','op':'arith.constant','value':" #value ",'type':'" type "'}"
+#define K(id, value, type) \
+    ",{'id':'" id "','op':'arith.constant','value':" #value ",'type':'" type "'}"
 #define DO(id, op, flags, args, type) \
     ",{'id':'" id "','op':'arith." op "','flags':[" flags "],'args':[" args "],'type':'" type "'}"
-#define IS(id, args) ",{'id':'" id "','op':'arith.cmpi','predicate':'eq','args':[" args "],'type':'i1'}"
+#define IS(id, args) \
+    ",{'id':'" id "','op':'arith.cmpi','predicate':'eq','args':[" args "],'type':'i1'}"
 #define APPLY(expr) ",{'op':'affine.apply','expr':" expr ",'type':'index'}"
 #define RETURN(args) ",{'op':'func.return','args':[" args "]}"
 #define ADD_ONE(flags) X("i8") K("k", 1, "i8") DO("r", "addi", flags, "'x','k'", "i8")
 
 static struct dt_trial judged(const char *ops, const char *program_ops, struct dt_terms terms) {
     struct dt_arena *arena = test_arena();
-    const struct dt_case *any = test_case(dt_arena_printf(arena, "{'family':'fold','ops':[%s]}", ops));
+    const struct dt_case *any =
+        test_case(dt_arena_printf(arena, "{'family':'fold','ops':[%s]}", ops));
     const struct dt_answer answer =
         test_answer(any, dt_arena_printf(arena, "{'program':{'ops':[%s]}}", program_ops));
     return dt_judge(any, &answer, dt_arena_copy(arena, &terms, sizeof terms), arena);

@@ -83,11 +83,20 @@ static enum dt_fold_code draw_sign(struct expression *expression) {
     return dt_chance(expression->choices, 1, 3) ? DT_FOLD_TERM_SUB : DT_FOLD_TERM_ADD;
 }
 
+/* a - (a + b) or (a + b) - a, which is simple only once it is flattened. */
+static uint16_t put_cancelling(struct expression *expression, uint16_t a) {
+    const uint16_t b =
+        dt_chance(expression->choices, 1, 3) ? put_leaf(expression) : put_number(expression);
+    const uint16_t sum = term(expression, DT_FOLD_TERM_ADD, a, b);
+    return dt_chance(expression->choices, 1, 2) ? term(expression, DT_FOLD_TERM_SUB, a, sum)
+                                                : term(expression, DT_FOLD_TERM_SUB, sum, a);
+}
+
 /* A term with about `size` operators. */
 static uint16_t put_term(struct expression *expression, unsigned size) {
-    enum { QUOTIENT, PRODUCT, SUM, OFFSET, REMAINDER };
+    enum { QUOTIENT, PRODUCT, SUM, OFFSET, REMAINDER, CANCELLING };
     static const uint8_t weights[] = {
-        [QUOTIENT] = 6, [PRODUCT] = 4, [SUM] = 5, [OFFSET] = 2, [REMAINDER] = 1};
+        [QUOTIENT] = 6, [PRODUCT] = 4, [SUM] = 5, [OFFSET] = 2, [REMAINDER] = 1, [CANCELLING] = 2};
     if (size == 0) return put_leaf(expression);
     struct dt_choices *choices = expression->choices;
     const size_t kind = dt_weighted(choices, weights, DT_COUNT(weights));
@@ -96,6 +105,7 @@ static uint16_t put_term(struct expression *expression, unsigned size) {
     if (size - right_size <= 3 && expression->remembered_count < MAX_REMEMBERED)
         expression->remembered[expression->remembered_count++] = left;
 
+    if (kind == CANCELLING) return put_cancelling(expression, left);
     const enum dt_fold_code code = kind == QUOTIENT  ? draw_division(expression)
                                    : kind == PRODUCT ? DT_FOLD_TERM_MUL
                                                      : draw_sign(expression);

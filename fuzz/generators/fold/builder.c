@@ -33,7 +33,7 @@ enum dt_fold_code dt_fold_draw_code(struct dt_fold_builder *builder, uint64_t co
 /* Of the scope's types, integers past 64 bits and floats have no place here. */
 static struct dt_fold_type draw_element(struct dt_fold_builder *builder) {
     static const struct dt_type usual[] = {
-        DT_INT(8), DT_INT(8),  DT_INT(8),  DT_INT(4),  DT_INT(4),  DT_INT(3), DT_INT(2), DT_INT(1),
+        DT_INT(8),  DT_INT(8),  DT_INT(8),  DT_INT(4),  DT_INT(4),  DT_INT(3), DT_INT(2), DT_INT(1),
         DT_INT(16), DT_INT(16), DT_INT(32), DT_INT(32), DT_INT(64), DT_INDEX,  DT_INDEX,  DT_INDEX};
     const struct dt_type type =
         dt_draw_type(builder->choices, builder->scope, usual, DT_COUNT(usual));
@@ -58,7 +58,8 @@ struct dt_fold_type dt_fold_draw_narrower(struct dt_fold_builder *builder,
         struct dt_fold_type narrower = dt_fold_draw_type(builder);
         if (builder->scope->types.count == 0 && chance(builder, 1, 2)) {
             /* Half the width, or at or just under one that is in play. */
-            const unsigned width = chance(builder, 1, 2) ? draw_width_in_play(builder) : type.bits / 2u;
+            const unsigned width =
+                chance(builder, 1, 2) ? draw_width_in_play(builder) : type.bits / 2u;
             const unsigned spare = chance(builder, 1, 4);
             narrower = (struct dt_fold_type){.bits = (uint8_t)(width > spare ? width - spare : 1),
                                              .lanes = type.lanes};
@@ -97,12 +98,13 @@ static uint64_t draw_related_bits(struct dt_fold_builder *builder, unsigned widt
 
 static uint64_t draw_unbounded_bits(struct dt_fold_builder *builder, unsigned width) {
     enum { UNIT, LIMIT, SMALL, WIDTH, WIDTH_LIMIT, POWER, RELATED, ANY };
-    static const uint8_t weights[] = {
-        [UNIT] = 5,        [LIMIT] = 4, [SMALL] = 4,   [WIDTH] = 1,
-        [WIDTH_LIMIT] = 3, [POWER] = 3, [RELATED] = 3, [ANY] = 2};
+    static const uint8_t weights[] = {[UNIT] = 5,        [LIMIT] = 4, [SMALL] = 4,   [WIDTH] = 1,
+                                      [WIDTH_LIMIT] = 3, [POWER] = 3, [RELATED] = 3, [ANY] = 2};
     static const int64_t units[] = {0, 1, -1}, steps[] = {0, 0, -1, -1, 1};
     struct dt_choices *choices = builder->choices;
     if (choices->is_uniform) return dt_draw_bits(choices);
+    if (builder->has_constant_partners && chance(builder, 1, 4))
+        return draw_related_bits(builder, width);
     uint64_t bits;
     switch (dt_weighted(choices, weights, DT_COUNT(weights))) {
     case UNIT: return (uint64_t)DT_PICK(choices, units);
@@ -141,7 +143,8 @@ uint16_t dt_fold_put(struct dt_fold_builder *builder, struct dt_fold_op op) {
     op.in_index_dialect =
         builder->uses_index_dialect && fits_index_dialect(builder, &op) && !chance(builder, 1, 8);
     if (builder->flags != 0 && possible != 0 && !op.in_index_dialect) {
-        const uint64_t flags = chance(builder, 1, 4) ? dt_draw(builder->choices, 8) : builder->flags;
+        const uint64_t flags =
+            chance(builder, 1, 4) ? dt_draw(builder->choices, 8) : builder->flags;
         op.flags = (uint8_t)(flags & possible);
         if (dt_fold_needs(&op) & builder->scope->lacks) op.flags = 0;
     }
@@ -183,9 +186,12 @@ static uint64_t draw_bits_for(struct dt_fold_builder *builder, enum dt_fold_code
 uint16_t dt_fold_put_partner(struct dt_fold_builder *builder, enum dt_fold_code code,
                              struct dt_fold_type type) {
     enum { CONSTANT, EARLIER, UNKNOWN, POISON };
-    static const uint8_t weights[] = {[CONSTANT] = 110, [EARLIER] = 50, [UNKNOWN] = 40, [POISON] = 1};
+    static const uint8_t weights[] = {
+        [CONSTANT] = 110, [EARLIER] = 50, [UNKNOWN] = 40, [POISON] = 1};
     uint16_t value;
-    const size_t kind = builder->has_constant_partners ? CONSTANT : dt_weighted(builder->choices, weights, DT_COUNT(weights));
+    const size_t kind = builder->has_constant_partners
+                            ? CONSTANT
+                            : dt_weighted(builder->choices, weights, DT_COUNT(weights));
     if (kind == EARLIER && find_earlier(builder, false, &type, &value)) return value;
     if (kind == UNKNOWN) return dt_fold_put_unknown(builder, type);
     if (kind == POISON && builder->codes & DT_FOLD_CODE(POISON))
@@ -200,7 +206,8 @@ uint16_t dt_fold_put_cast(struct dt_fold_builder *builder, uint16_t value, struc
     if (code == DT_FOLD_BITCAST &&
         (to.is_index || !(builder->codes & DT_FOLD_CODE(BITCAST)) || !chance(builder, 1, 4)))
         return value;
-    return dt_fold_put(builder, (struct dt_fold_op){(uint8_t)code, .type = to, .operands = {value}});
+    return dt_fold_put(builder,
+                       (struct dt_fold_op){(uint8_t)code, .type = to, .operands = {value}});
 }
 
 uint16_t dt_fold_put_pair(struct dt_fold_builder *builder, enum dt_fold_code code, uint16_t left,
@@ -287,6 +294,7 @@ struct dt_fold_builder dt_fold_builder_start(struct dt_choices *choices,
     builder.unknowns_left = (unsigned)dt_weighted(choices, unknowns, DT_COUNT(unknowns));
     if (chance(&builder, 1, 3)) builder.flags = (unsigned)dt_between(choices, 1, 7);
     builder.is_signed = chance(&builder, 1, 2);
-    builder.uses_index_dialect = has(&builder, DT_FOLD_HAS_INDEX_DIALECT) && chance(&builder, 1, 2);
+    builder.uses_index_dialect = has(&builder, DT_FOLD_HAS_INDEX_DIALECT) &&
+                                 builder.pipeline.half_bits == 0 && chance(&builder, 1, 2);
     return builder;
 }

@@ -16,8 +16,8 @@ struct dt_fold_builder {
     /* The manner of this case. */
     struct dt_fold_type type; /* most values have it */
     unsigned unknowns_left;
-    unsigned flags;          /* that most operations get, if they take them */
-    unsigned constant_bits;  /* most constants fit in so many; 0 for no such bound */
+    unsigned flags;         /* that most operations get, if they take them */
+    unsigned constant_bits; /* most constants fit in so many; 0 for no such bound */
     bool has_constant_partners;
     bool is_signed;          /* most extensions are, and those of bounded constants */
     bool uses_index_dialect; /* wherever it can */
@@ -38,7 +38,8 @@ enum dt_fold_code dt_fold_draw_code(struct dt_fold_builder *builder, uint64_t co
 struct dt_fold_type dt_fold_draw_type(struct dt_fold_builder *builder);
 
 /* An integer type below `type`, where there is one. */
-struct dt_fold_type dt_fold_draw_narrower(struct dt_fold_builder *builder, struct dt_fold_type type);
+struct dt_fold_type dt_fold_draw_narrower(struct dt_fold_builder *builder,
+                                          struct dt_fold_type type);
 uint64_t dt_fold_draw_bits(struct dt_fold_builder *builder, unsigned width);
 
 /* Gives it flags and a dialect in the case's manner. */

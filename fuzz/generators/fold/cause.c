@@ -12,7 +12,11 @@
 /* Marks that an operation has beside its code. */
 #define FLAGGED (UINT64_C(1) << DT_FOLD_CODE_COUNT)
 #define INDEX_DIALECT (FLAGGED << 1)
-#define SYMBOLIC (FLAGGED << 2)
+#define BY_SYMBOL (FLAGGED << 2)
+#define BY_CONSTANT (FLAGGED << 3)
+#define UNFLAGGED_SHIFT (FLAGGED << 4)
+#define SIGNED_CMP (FLAGGED << 5)
+#define UNSIGNED_CMP (FLAGGED << 6)
 
 struct trait {
     const char *name;
@@ -47,40 +51,53 @@ static const struct trait operations[] = {
     {"broadcast", CODE(BROADCAST)},
     {"poison", CODE(POISON)},
     {"affine.apply", CODE(APPLY)},
-    {"floordiv", CODE(TERM_FLOORDIV)},
-    {"ceildiv", CODE(TERM_CEILDIV)},
+    {"floordiv/ceildiv", CODES(TERM_FLOORDIV, TERM_CEILDIV)},
     {"mod", CODE(TERM_MOD)},
-    {"symbolic divisor", SYMBOLIC},
+    {"symbolic divisor", BY_SYMBOL},
+    {"constant divisor", BY_CONSTANT},
     {"flags", FLAGGED},
     {"index dialect", INDEX_DIALECT},
     {NULL, 0},
 };
 
-/* Where one piece of code serves many operations, one bug shows in all of a kind. */
-static const struct trait kinds[] = {
-    {"arithmetic", CODES(ADD, MUL) | CODES(AND, XOR) | CODES(SELECT, MULS_EXTENDED)},
-    {"ordering", CODES(MINU, CMP)},
-    {"division", CODES(DIVU, REMS)},
-    {"shift", CODES(SHL, SHRS)},
+/* A narrowing pass serves many operations with one piece of code, so one bug shows in all that read
+ * their operands alike, or in all that can make poison alike. */
+static const struct trait readings[] = {
+    {"signed operation", CODE(DIVS) | CODES(CEILDIVS, FLOORDIVS) | CODE(REMS) | CODE(SHRS) |
+                             CODES(MINS, MAXS) | SIGNED_CMP},
+    {"unsigned operation",
+     CODE(DIVU) | CODE(CEILDIVU) | CODE(REMU) | CODE(SHRU) | CODES(MINU, MAXU) | UNSIGNED_CMP},
+    {"signless operation", CODES(ADD, MUL) | CODE(SHL) | CODES(AND, XOR) | CODE(SELECT)},
     {"cast", CODES(TRUNC, BROADCAST)},
-    {"affine.apply", CODE(APPLY)},
+    {NULL, 0},
+};
+
+static const struct trait poison_sources[] = {
     {"flags", FLAGGED},
+    {"shift amount", UNFLAGGED_SHIFT},
     {NULL, 0},
 };
 
 static const struct trait no_traits[] = {{NULL, 0}};
 
 static const struct trait *traits_for(const struct dt_trial *trial, enum dt_fold_method method) {
-    if (trial->verdict.outcome == DT_WASTEFUL) return no_traits;
-    return method == DT_FOLD_NARROWS_RANGES || method == DT_FOLD_NARROWS_CASTS ? kinds : operations;
+    const enum dt_outcome outcome = trial->verdict.outcome;
+    if (outcome == DT_WASTEFUL) return no_traits;
+    if (method != DT_FOLD_NARROWS_RANGES && method != DT_FOLD_NARROWS_CASTS) return operations;
+    return outcome == DT_NEW_POISON ? poison_sources : readings;
 }
 
 static uint64_t own_marks(const struct dt_fold_op *ops, const struct dt_fold_op *op) {
     uint64_t marks = UINT64_C(1) << op->code;
-    if (op->flags != 0) marks |= FLAGGED;
+    if (op->flags != 0)
+        marks |= FLAGGED;
+    else if (marks & CODES(SHL, SHRS))
+        marks |= UNFLAGGED_SHIFT;
+    if (op->predicate >= DT_FOLD_SLT)
+        marks |= op->predicate < DT_FOLD_ULT ? SIGNED_CMP : UNSIGNED_CMP;
     if (op->in_index_dialect && op->code != DT_FOLD_CONSTANT) marks |= INDEX_DIALECT;
-    if (op->code >= DT_FOLD_TERM_FLOORDIV && ops[op->operands[1]].code != DT_FOLD_TERM_CONSTANT)
-        marks |= SYMBOLIC;
+    if (op->code >= DT_FOLD_TERM_FLOORDIV)
+        marks |= ops[op->operands[1]].code == DT_FOLD_TERM_CONSTANT ? BY_CONSTANT : BY_SYMBOL;
     return marks;
 }
 
@@ -103,7 +120,8 @@ static uint64_t marks_of(const struct dt_fold_case *fold, uint16_t value, bool i
 /* The value that went wrong, or the first result if no one value did. */
 static uint16_t wrong_result(const struct dt_trial *trial) {
     const struct dt_fold_witness *witness = trial->witness;
-    return ((const struct dt_fold_case *)trial->any)->results[witness ? witness->expected_result : 0];
+    return ((const struct dt_fold_case *)trial->any)
+        ->results[witness ? witness->expected_result : 0];
 }
 
 /* The names of the passes, without their options. */
@@ -124,9 +142,12 @@ const char *dt_fold_name_cause(const struct dt_trial *trial, const struct dt_ans
     const struct dt_fold_case *fold = (const struct dt_fold_case *)trial->any;
     const enum dt_fold_method method = dt_fold_pipeline_of(fold->passes, 0).method;
     const uint16_t result = wrong_result(trial);
-    const uint64_t marks =
+    const bool is_broken = dt_class_of(trial->verdict.outcome) == DT_CLASS_BROKEN;
+    uint64_t marks =
         marks_of(fold, method == DT_FOLD_INFERS_RANGES ? dt_fold_probed(fold, result) : result,
-                 method == DT_FOLD_REWRITES);
+                 method == DT_FOLD_REWRITES && !is_broken);
+    /* Shrinking a crash is slow and may stop early, so only its last operation counts. */
+    if (is_broken) marks &= CODES(ARGUMENT, APPLY);
     const char *cause = pass_names(fold->passes, trial->arena), *separator = ": ";
     for (const struct trait *trait = traits_for(trial, method); trait->name != NULL; trait++) {
         if (!(marks & trait->marks)) continue;
@@ -147,24 +168,34 @@ static bool has_traits(uint64_t marks, const struct trait *traits, const char *n
     return *names == '\0';
 }
 
+/* The marks of all that could have caused the verdict. */
+static uint64_t suspect_marks(const struct dt_trial *trial) {
+    const struct dt_fold_case *fold = (const struct dt_fold_case *)trial->any;
+    if (trial->witness != NULL && trial->verdict.outcome != DT_UNDEFINED)
+        return marks_of(fold, wrong_result(trial), true);
+    uint64_t marks = 0;
+    for (size_t at = 0; at < fold->count; at++)
+        marks |= own_marks(fold->ops, &fold->ops[at]);
+    return marks;
+}
+
+/* Whether the case could end up under `pass`. Any pass may fold constants, or crash in a folder. */
+static bool may_shrink_to(const struct dt_trial *trial, const char *pass, uint64_t marks) {
+    const char *passes = ((const struct dt_fold_case *)trial->any)->passes;
+    if (strstr(pass_names(passes, trial->arena), pass) != NULL) return true;
+    if (dt_class_of(trial->verdict.outcome) == DT_CLASS_BROKEN) return true;
+    if (strcmp(pass, DT_FOLD_USUAL_PASSES) == 0) return !(marks & CODE(ARGUMENT));
+    return strcmp(pass, DT_FOLD_RANGE_PASS) == 0 &&
+           dt_fold_pipeline_of(passes, 0).method == DT_FOLD_INFERS_RANGES;
+}
+
 bool dt_fold_resembles(const struct dt_trial *trial, const struct dt_answer *answer,
                        const char *cause) {
     (void)answer;
-    const struct dt_fold_case *fold = (const struct dt_fold_case *)trial->any;
     const char *colon = strstr(cause, ": ");
     const char *pass =
         dt_arena_text(trial->arena, cause, colon ? (size_t)(colon - cause) : strlen(cause));
-    const enum dt_fold_method method = dt_fold_pipeline_of(pass, 0).method;
-    const enum dt_fold_method own_method = dt_fold_pipeline_of(fold->passes, 0).method;
-    /* The shrinker moves a case to these two passes from the others that do their work. */
-    const bool shares_pass =
-        strstr(pass_names(fold->passes, trial->arena), pass) != NULL ||
-        (strcmp(pass, DT_FOLD_RANGE_PASS) == 0 && own_method == DT_FOLD_INFERS_RANGES);
-    uint64_t marks = 0;
-    if (trial->witness != NULL && trial->verdict.outcome != DT_UNDEFINED)
-        marks = marks_of(fold, wrong_result(trial), true);
-    else
-        for (size_t at = 0; at < fold->count; at++)
-            marks |= own_marks(fold->ops, &fold->ops[at]);
-    return shares_pass && has_traits(marks, traits_for(trial, method), colon ? colon + 2 : "");
+    const struct trait *traits = traits_for(trial, dt_fold_pipeline_of(pass, 0).method);
+    const uint64_t marks = suspect_marks(trial);
+    return may_shrink_to(trial, pass, marks) && has_traits(marks, traits, colon ? colon + 2 : "");
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 struct dt_fold_op dt_fold_pair(const struct dt_fold_case *fold, enum dt_fold_code code,
-                                 enum dt_fold_predicate predicate, uint16_t left, uint16_t right) {
+                               enum dt_fold_predicate predicate, uint16_t left, uint16_t right) {
     struct dt_fold_op op = {(uint8_t)code, .predicate = (uint8_t)predicate,
                             .type = fold->ops[left].type, .operands = {left, right}};
     if (code == DT_FOLD_CMP) op.type = (struct dt_fold_type){.bits = 1, .lanes = op.type.lanes};
@@ -99,7 +99,7 @@ uint16_t dt_fold_append_probe(struct dt_fold_case *fold, uint16_t value,
         [GREATEST_UNSIGNED] = DT_FOLD_ULT,
     };
     const uint16_t bound =
-        dt_fold_append(fold, dt_fold_constant(fold->ops[value].type, extremes[value].bits[probe]));
+        dt_fold_append(fold, dt_fold_constant(fold->ops[value].type, extremes->bits[probe]));
     return dt_fold_append(fold, dt_fold_pair(fold, DT_FOLD_CMP, beyond[probe], value, bound));
 }
 

@@ -18,7 +18,7 @@ static inline struct dt_fold_op dt_fold_constant(struct dt_fold_type type, uint6
 
 /* An operation on two values; `predicate` is 0 unless it is a comparison. */
 struct dt_fold_op dt_fold_pair(const struct dt_fold_case *fold, enum dt_fold_code code,
-                                 enum dt_fold_predicate predicate, uint16_t left, uint16_t right);
+                               enum dt_fold_predicate predicate, uint16_t left, uint16_t right);
 struct dt_fold_op dt_fold_second(const struct dt_fold_case *fold, uint16_t first);
 
 /* The cast that leads from one type to the other; a bitcast if they are the same. */

@@ -12,7 +12,7 @@ static const struct {
 } known_passes[] = {
     {DT_FOLD_USUAL_PASSES, DT_FOLD_REWRITES, 96},
     {"sccp", DT_FOLD_REWRITES, 8},
-    {"arith-expand", DT_FOLD_EXPANDS, 8},
+    {"arith-expand", DT_FOLD_EXPANDS, 12},
     {"lower-affine", DT_FOLD_LOWERS_AFFINE, 8},
     {DT_FOLD_RANGE_PASS, DT_FOLD_INFERS_RANGES, 64},
     {"arith-unsigned-when-equivalent", DT_FOLD_INFERS_RANGES, 16},
@@ -22,9 +22,9 @@ static const struct {
 };
 enum { UNKNOWN_PASS_SHARE = 16 };
 
-static const uint64_t splittable_codes =
-    DT_FOLD_CODES(ARGUMENT, CONSTANT) | DT_FOLD_CODES(ADD, MUL) | DT_FOLD_CODES(SHL, SELECT) |
-    DT_FOLD_CODES(TRUNC, INDEX_CASTS);
+static const uint64_t splittable_codes = DT_FOLD_CODES(ARGUMENT, CONSTANT) |
+                                         DT_FOLD_CODES(ADD, MUL) | DT_FOLD_CODES(SHL, SELECT) |
+                                         DT_FOLD_CODES(TRUNC, INDEX_CASTS);
 
 size_t dt_fold_pass_length(const char *passes) {
     size_t length = 0;
@@ -107,8 +107,11 @@ static uint8_t share_of(const struct dt_family_scope *scope, const char *pass) {
 void dt_fold_draw_passes(struct dt_choices *choices, const struct dt_family_scope *scope,
                          char *passes) {
     static const uint8_t lengths[] = {12, 3, 1};
-    if (scope->pipeline != NULL) dt_fold_add_pass(passes, scope->pipeline, strlen(scope->pipeline));
-    if (scope->pipeline != NULL || scope->passes.count == 0) return;
+    if (scope->pipeline != NULL || scope->passes.count == 0) {
+        const char *fixed = scope->pipeline != NULL ? scope->pipeline : DT_FOLD_USUAL_PASSES;
+        dt_fold_add_pass(passes, fixed, strlen(fixed));
+        return;
+    }
 
     const size_t count = DT_MIN(scope->passes.count, MAX_PASSES_WEIGHED);
     uint8_t shares[MAX_PASSES_WEIGHED];
@@ -118,8 +121,9 @@ void dt_fold_draw_passes(struct dt_choices *choices, const struct dt_family_scop
     const size_t length = 1 + dt_weighted(stretch, lengths, DT_COUNT(lengths));
     for (size_t i = 0; i < length; i++) {
         /* The passes that prepare another's input are all as likely. */
-        const char *pass = scope->passes.at[i + 1 < length ? dt_draw(stretch, count)
-                                                           : dt_weighted(stretch, shares, count)];
+        const char *pass =
+            scope->passes
+                .at[i + 1 < length ? dt_draw(stretch, count) : dt_weighted(stretch, shares, count)];
         /* Another pass may make operations that cannot be split. */
         if (i == 0 || dt_fold_pipeline_of(pass, 0).method != DT_FOLD_SPLITS_INTEGERS)
             dt_fold_add_pass(passes, pass, strlen(pass));

@@ -1,6 +1,7 @@
 /* A random tree seldom matches a rewrite. These are the kinds of shape that rewrites look for. */
 #include "fuzz/generators/fold/builder.h"
 #include "fuzz/generators/fold/parts.h"
+#include "oracle/reference/fold_assignments.h"
 
 #define CODE DT_FOLD_CODE
 #define CODES DT_FOLD_CODES
@@ -43,10 +44,18 @@ static uint16_t put_chain_from(struct dt_fold_builder *builder, uint16_t value, 
     return value;
 }
 
+/* With few bits, most constants are special and most sums and products lie near a limit. In i1,
+ * true is 1, -1 and MIN at once. */
+static void sometimes_use_few_bits(struct dt_fold_builder *builder, int64_t most_bits) {
+    if (builder->scope->types.count > 0 || builder->pipeline.widths != 0 || !chance(builder, 1, 3))
+        return;
+    builder->type.bits = (uint8_t)dt_between(builder->choices, 1, most_bits);
+    builder->type.is_index = false;
+}
+
 /* One operation, on the values at which folders and expansions go wrong. */
 static uint16_t put_single(struct dt_fold_builder *builder) {
-    /* In i1 every value is one of them: true is 1, -1 and MIN. */
-    if (chance(builder, 1, 6)) builder->type = (struct dt_fold_type){.bits = 1, .lanes = builder->type.lanes};
+    sometimes_use_few_bits(builder, 2);
     return put_any_user(builder, ANY, dt_fold_put_unknown(builder, builder->type));
 }
 
@@ -55,17 +64,49 @@ static uint16_t put_chain(struct dt_fold_builder *builder) {
     return put_chain_from(builder, start, dt_between(builder->choices, 2, 4));
 }
 
+static uint16_t put_corner(struct dt_fold_builder *builder) {
+    const uint64_t least = UINT64_C(1) << (builder->type.bits - 1);
+    const uint64_t corners[] = {least,      least, least + 1, least - 1,
+                                UINT64_MAX, 1,     2,         UINT64_MAX - 1};
+    if (chance(builder, 1, 2)) return dt_fold_put_constant(builder, builder->type);
+    return dt_fold_put(builder,
+                       dt_fold_constant(builder->type, DT_PICK(builder->choices, corners)));
+}
+
+/* One operation on several pairs of constants, each a result. A pair is left out if it would make
+ * the whole function undefined. */
+static uint16_t put_table(struct dt_fold_builder *builder) {
+    enum { ROWS = 6 };
+    struct dt_fold_case *fold = builder->fold;
+    struct dt_fold_value values[DT_FOLD_MAX_CASE_OPS];
+    const enum dt_fold_code code = dt_fold_draw_code(builder, PAIRS);
+    for (size_t row = 0; row < ROWS; row++) {
+        size_t at = fold->count;
+        const uint16_t left = put_corner(builder);
+        const uint16_t value = dt_fold_put_pair(builder, code, left, put_corner(builder));
+        while (at <= value && dt_fold_step(fold->ops, at, values) == DT_FOLD_DEFINED)
+            at++;
+        if (at > value) fold->results[fold->result_count++] = value;
+    }
+    return fold->result_count > 0 ? fold->results[--fold->result_count] : put_corner(builder);
+}
+
 /* Two steps by a constant, which a folder would make one: mostly the same operation with the same
  * flags, or an operation and a comparison. */
 static uint16_t put_two_steps(struct dt_fold_builder *builder) {
     const uint64_t associative = CODES(ADD, MUL);
-    const enum dt_fold_code code = dt_fold_draw_code(builder, chance(builder, 1, 2) ? associative : PAIRS);
+    const enum dt_fold_code code =
+        dt_fold_draw_code(builder, chance(builder, 1, 2) ? associative : PAIRS);
+    sometimes_use_few_bits(builder, 4);
     builder->unknowns_left = 1;
     builder->has_constant_partners = true;
     builder->flags = (unsigned)dt_draw(builder->choices, 8);
-    const uint16_t value = dt_fold_put_user(builder, code, dt_fold_put_unknown(builder, builder->type));
-    if (chance(builder, 1, 4)) return dt_fold_put_user(builder, DT_FOLD_CMP, value);
-    return chance(builder, 1, 4) ? put_any_user(builder, associative, value) : dt_fold_put_user(builder, code, value);
+    const uint16_t value =
+        dt_fold_put_user(builder, code, dt_fold_put_unknown(builder, builder->type));
+    if (chance(builder, associative >> code & 1 ? 1 : 3, 6))
+        return dt_fold_put_user(builder, DT_FOLD_CMP, value);
+    return chance(builder, 1, 4) ? put_any_user(builder, associative, value)
+                                 : dt_fold_put_user(builder, code, value);
 }
 
 /* As long as a folder follows, and longer. */
@@ -101,7 +142,8 @@ static uint16_t put_excursion(struct dt_fold_builder *builder) {
     const uint64_t codes = chance(builder, 1, 3) ? CODES(ADD, MUL) : PAIRS;
     if (chance(builder, 1, 2)) {
         const uint16_t other = put_extension(
-            builder, chance(builder, 1, 4) ? dt_fold_draw_narrower(builder, builder->type) : narrow);
+            builder,
+            chance(builder, 1, 4) ? dt_fold_draw_narrower(builder, builder->type) : narrow);
         value = dt_fold_put_pair(builder, dt_fold_draw_code(builder, codes), value, other);
     } else {
         value = put_any_user(builder, chance(builder, 1, 3) ? ANY : codes, value);
@@ -109,9 +151,9 @@ static uint16_t put_excursion(struct dt_fold_builder *builder) {
     if (chance(builder, 1, 2))
         value = put_any_user(builder, chance(builder, 1, 3) ? ANY : CODES(SHL, SHRS), value);
     if (chance(builder, 1, 3)) return value;
-    return dt_fold_put_cast(
-        builder, value,
-        chance(builder, 1, 3) ? dt_fold_draw_narrower(builder, builder->type) : narrow);
+    return dt_fold_put_cast(builder, value,
+                            chance(builder, 1, 3) ? dt_fold_draw_narrower(builder, builder->type)
+                                                  : narrow);
 }
 
 static uint16_t put_with(struct dt_fold_builder *builder, enum dt_fold_code code, uint16_t value,
@@ -130,7 +172,8 @@ static uint16_t put_clamp(struct dt_fold_builder *builder, uint16_t value) {
                                ? (one + 1 + dt_draw(builder->choices, 8)) & dt_fold_mask(width)
                                : dt_fold_draw_bits(builder, width);
     const bool ascends = (one ^ sign) < (other ^ sign);
-    value = put_with(builder, is_signed ? DT_FOLD_MAXS : DT_FOLD_MAXU, value, ascends ? one : other);
+    value =
+        put_with(builder, is_signed ? DT_FOLD_MAXS : DT_FOLD_MAXU, value, ascends ? one : other);
     return put_with(builder, is_signed ? DT_FOLD_MINS : DT_FOLD_MINU, value, ascends ? other : one);
 }
 
@@ -176,8 +219,9 @@ static uint16_t put_affine(struct dt_fold_builder *builder) {
     builder->constant_bits = 4;
     if (builder->unknowns_left > 0) builder->unknowns_left = DT_FOLD_AFFINE_OPERANDS;
     for (size_t i = 0; i < DT_COUNT(operands); i++)
-        operands[i] = chance(builder, bounded_in_8, 8) ? put_bounded(builder)
-                                                       : dt_fold_put_unknown(builder, builder->type);
+        operands[i] = chance(builder, bounded_in_8, 8)
+                          ? put_bounded(builder)
+                          : dt_fold_put_unknown(builder, builder->type);
     const uint16_t value = dt_fold_put_affine(builder, operands);
     if (!chance(builder, 1, 6)) return value;
     operands[dt_draw(builder->choices, DT_COUNT(operands))] = value;
@@ -196,25 +240,57 @@ static uint16_t put_graph(struct dt_fold_builder *builder) {
     return value;
 }
 
-enum { SINGLE, TWO_STEPS, CHAIN, CONSTANTS, DIAMOND, EXCURSION, BOUNDS, AFFINE, GRAPH, SHAPE_COUNT };
+enum {
+    SINGLE,
+    TABLE,
+    TWO_STEPS,
+    CHAIN,
+    CONSTANTS,
+    DIAMOND,
+    EXCURSION,
+    BOUNDS,
+    AFFINE,
+    GRAPH,
+    SHAPE_COUNT
+};
 
 static uint16_t (*const shapes[SHAPE_COUNT])(struct dt_fold_builder *builder) = {
-    [SINGLE] = put_single,       [TWO_STEPS] = put_two_steps, [CHAIN] = put_chain,
-    [CONSTANTS] = put_constant_chain, [DIAMOND] = put_diamond,
-    [EXCURSION] = put_excursion, [BOUNDS] = put_operation_on_bounds,
-    [AFFINE] = put_affine,       [GRAPH] = put_graph,
+    [SINGLE] = put_single,
+    [TABLE] = put_table,
+    [TWO_STEPS] = put_two_steps,
+    [CHAIN] = put_chain,
+    [CONSTANTS] = put_constant_chain,
+    [DIAMOND] = put_diamond,
+    [EXCURSION] = put_excursion,
+    [BOUNDS] = put_operation_on_bounds,
+    [AFFINE] = put_affine,
+    [GRAPH] = put_graph,
 };
 
 static const uint8_t shape_weights[DT_FOLD_METHOD_COUNT][SHAPE_COUNT] = {
-    [DT_FOLD_REWRITES] = {[SINGLE] = 7, [TWO_STEPS] = 6, [CHAIN] = 9, [CONSTANTS] = 5, [DIAMOND] = 2,
-                          [EXCURSION] = 4, [BOUNDS] = 1, [AFFINE] = 7, [GRAPH] = 1},
+    [DT_FOLD_REWRITES] = {[SINGLE] = 6,
+                          [TABLE] = 4,
+                          [TWO_STEPS] = 6,
+                          [CHAIN] = 9,
+                          [CONSTANTS] = 4,
+                          [DIAMOND] = 2,
+                          [EXCURSION] = 4,
+                          [BOUNDS] = 1,
+                          [AFFINE] = 7,
+                          [GRAPH] = 1},
     [DT_FOLD_EXPANDS] = {[SINGLE] = 8, [CHAIN] = 3, [CONSTANTS] = 1, [BOUNDS] = 2, [GRAPH] = 1},
     [DT_FOLD_LOWERS_AFFINE] = {[CHAIN] = 1, [AFFINE] = 15},
-    [DT_FOLD_INFERS_RANGES] = {[SINGLE] = 2, [CHAIN] = 3, [CONSTANTS] = 1, [EXCURSION] = 1,
-                               [BOUNDS] = 16, [AFFINE] = 2, [GRAPH] = 1},
+    [DT_FOLD_INFERS_RANGES] = {[SINGLE] = 2,
+                               [TABLE] = 1,
+                               [CHAIN] = 3,
+                               [CONSTANTS] = 1,
+                               [EXCURSION] = 1,
+                               [BOUNDS] = 16,
+                               [AFFINE] = 2,
+                               [GRAPH] = 1},
     [DT_FOLD_NARROWS_CASTS] = {[CHAIN] = 3, [EXCURSION] = 12, [BOUNDS] = 1, [GRAPH] = 1},
-    [DT_FOLD_NARROWS_RANGES] = {[CHAIN] = 2, [EXCURSION] = 3, [BOUNDS] = 12, [AFFINE] = 1,
-                                [GRAPH] = 1},
+    [DT_FOLD_NARROWS_RANGES] =
+        {[CHAIN] = 2, [EXCURSION] = 3, [BOUNDS] = 12, [AFFINE] = 1, [GRAPH] = 1},
     [DT_FOLD_SPLITS_INTEGERS] = {[SINGLE] = 8, [CHAIN] = 4, [EXCURSION] = 2, [GRAPH] = 1},
 };
 
@@ -224,21 +300,43 @@ static void probe_last_result(struct dt_fold_case *fold) {
     dt_fold_find_extremes(fold, extremes);
     const uint16_t value = fold->results[--fold->result_count];
     for (size_t probe = 0; probe < DT_FOLD_PROBE_COUNT; probe++)
-        fold->results[fold->result_count++] = dt_fold_append_probe(fold, value, extremes, probe);
+        fold->results[fold->result_count++] =
+            dt_fold_append_probe(fold, value, &extremes[value], probe);
+}
+
+static bool is_ever_defined(const struct dt_fold_case *fold) {
+    const struct dt_fold_function function = dt_fold_case_function(fold);
+    struct dt_fold_value values[DT_FOLD_MAX_CASE_OPS];
+    struct dt_fold_assignments assignments;
+    dt_fold_assignments_start(&assignments, &function, &function, false);
+    while (dt_fold_assignments_next(&assignments, values))
+        if (dt_fold_evaluate(&function, values).ending == DT_FOLD_DEFINED) return true;
+    return false;
+}
+
+static void draw_function(struct dt_fold_builder builder) {
+    struct dt_fold_case *fold = builder.fold;
+    const size_t shape =
+        builder.choices->is_uniform
+            ? GRAPH
+            : dt_weighted(builder.choices, shape_weights[builder.pipeline.method], SHAPE_COUNT);
+    fold->count = fold->result_count = 0;
+    const uint16_t value = shapes[shape](&builder);
+    fold->results[fold->result_count++] = value;
+    dt_fold_tidy(fold);
 }
 
 void dt_fold_generate(struct dt_choices *choices, const struct dt_family_scope *scope,
                       struct dt_case *any) {
+    enum { TRIES = 6 };
     struct dt_fold_case *fold = (struct dt_fold_case *)any;
-    struct dt_fold_builder builder = dt_fold_builder_start(choices, scope, fold);
-    const enum dt_fold_method method = builder.pipeline.method;
-    const size_t shape = choices->is_uniform
-                             ? GRAPH
-                             : dt_weighted(choices, shape_weights[method], SHAPE_COUNT);
-    const uint16_t value = shapes[shape](&builder);
-    fold->results[fold->result_count++] = value;
-    dt_fold_tidy(fold);
-    if (!choices->is_uniform && dt_chance(choices, method == DT_FOLD_INFERS_RANGES ? 24 : 2, 32))
+    const struct dt_fold_builder builder = dt_fold_builder_start(choices, scope, fold);
+    draw_function(builder);
+    if (choices->is_uniform) return;
+    /* Any answer is right for a function that is never defined. A few stay, to look for crashes. */
+    for (int tries = 1; tries < TRIES && !is_ever_defined(fold) && !dt_chance(choices, 1, 256);
+         tries++)
+        draw_function(builder);
+    if (dt_chance(choices, builder.pipeline.method == DT_FOLD_INFERS_RANGES ? 12 : 1, 16))
         probe_last_result(fold);
-    if (fold->passes[0] == '\0') dt_fold_add_pass(fold->passes, DT_FOLD_USUAL_PASSES, sizeof DT_FOLD_USUAL_PASSES - 1);
 }

@@ -34,13 +34,20 @@ static void set_passes(struct dt_fold_case *fold, const char *passes, size_t len
     dt_fold_add_pass(fold->passes, passes, length);
 }
 
-/* The first pass that goes wrong is either the first, or one of the rest on the first's output. */
+static void offer_pass(struct round *round, const char *pass) {
+    set_passes(draft(round), pass, strlen(pass));
+    offer(round);
+}
+
+/* Leaves out the last passes, or the first. */
 static void offer_shorter_pipelines(struct round *round, size_t first_length) {
     const char *passes = round->fold->passes, *rest = passes + first_length + 1;
-    set_passes(draft(round), passes, first_length);
-    offer(round);
-    set_passes(draft(round), rest, strlen(rest));
-    offer(round);
+    for (size_t end = first_length; passes[end] != '\0';
+         end += 1 + dt_fold_pass_length(passes + end + 1)) {
+        set_passes(draft(round), passes, end);
+        offer(round);
+    }
+    offer_pass(round, rest);
 }
 
 static bool may_switch_to(const struct round *round, const char *pass) {
@@ -55,12 +62,20 @@ static void return_only(struct dt_fold_case *fold, uint16_t value) {
     fold->result_count = 1;
 }
 
+/* A term has to be applied to become a value. */
+static uint16_t as_value(struct dt_fold_case *fold, uint16_t at) {
+    if (!dt_fold_is_term(&fold->ops[at])) return at;
+    return dt_fold_append(
+        fold, (struct dt_fold_op){DT_FOLD_APPLY, .type = dt_fold_index(), .operands = {at}});
+}
+
 static void offer_probes(struct round *round, uint16_t at, bool switches_pass) {
-    if (!round->extremes[at].has_value || !has_room(round, DT_FOLD_OPS_A_PROBE)) return;
+    if (!round->extremes[at].has_value || !has_room(round, 1 + DT_FOLD_OPS_A_PROBE)) return;
     for (size_t probe = 0; probe < DT_FOLD_PROBE_COUNT; probe++) {
         struct dt_fold_case *fold = draft(round);
         if (switches_pass) set_passes(fold, DT_FOLD_RANGE_PASS, strlen(DT_FOLD_RANGE_PASS));
-        return_only(fold, dt_fold_append_probe(fold, at, round->extremes, probe));
+        return_only(fold,
+                    dt_fold_append_probe(fold, as_value(fold, at), &round->extremes[at], probe));
         offer(round);
     }
 }
@@ -72,15 +87,15 @@ static void offer_results(struct round *round) {
     const bool switches_pass = uses_ranges && may_switch_to(round, DT_FOLD_RANGE_PASS);
     for (uint16_t at = 0; at < round->fold->count; at++) {
         const struct dt_fold_op *op = &round->fold->ops[at];
-        if (dt_fold_is_term(op) || dt_fold_kinds[op->code].operand_count == 0) continue;
-        return_only(draft(round), at);
+        if (dt_fold_kinds[op->code].operand_count < (dt_fold_is_term(op) ? 2 : 1)) continue;
+        if (dt_fold_is_term(op) && !has_room(round, 1)) continue;
+        struct dt_fold_case *fold = draft(round);
+        return_only(fold, as_value(fold, at));
         offer(round);
         if (uses_ranges) offer_probes(round, at, switches_pass);
     }
-    if (strcmp(passes, DT_FOLD_USUAL_PASSES) != 0 && may_switch_to(round, DT_FOLD_USUAL_PASSES)) {
-        set_passes(draft(round), DT_FOLD_USUAL_PASSES, strlen(DT_FOLD_USUAL_PASSES));
-        offer(round);
-    }
+    if (switches_pass) offer_pass(round, DT_FOLD_RANGE_PASS);
+    if (may_switch_to(round, DT_FOLD_USUAL_PASSES)) offer_pass(round, DT_FOLD_USUAL_PASSES);
 }
 
 static void redirect(struct dt_fold_case *fold, uint16_t from, uint16_t to) {
@@ -133,7 +148,9 @@ static void offer_smaller_constants(struct round *round, uint16_t at) {
     for (size_t i = 0; i < DT_COUNT(small); i++)
         offer_constant(round, at, (uint64_t)small[i]);
     const int top = 63 - __builtin_clrsbll(value);
-    for (int bit = top - 1; bit > 3; bit -= bit > 8 && bit % 8 == 7 ? 8 : bit > 8 ? bit % 8 + 1 : 1) {
+    for (int bit = top - 1; bit > 3; bit -= bit > 8 && bit % 8 == 7 ? 8
+                                            : bit > 8               ? bit % 8 + 1
+                                                                    : 1) {
         const uint64_t power = UINT64_C(1) << bit;
         offer_constant(round, at, value < 0 ? -power : power);
         offer_constant(round, at, value < 0 ? ~(2 * power - 1) : 2 * power - 1);

@@ -67,8 +67,9 @@ static bool put_user(struct dt_fold_case *fold, struct variant variant, int64_t 
     const struct dt_fold_type type = fold->ops[*value].type;
     if (variant.code == DT_FOLD_TRUNC) {
         const enum dt_fold_code code = dt_fold_cast_between(type, variant.to, variant.is_signed);
-        *value = dt_fold_append(fold, (struct dt_fold_op){(uint8_t)code, .flags = variant.flags,
-                                                          .type = variant.to, .operands = {*value}});
+        *value =
+            dt_fold_append(fold, (struct dt_fold_op){(uint8_t)code, .flags = variant.flags,
+                                                     .type = variant.to, .operands = {*value}});
         if (partner != UNKNOWN_X || is_swapped) return false;
         if (code == DT_FOLD_BITCAST && type.is_index) return false;
         if (code == DT_FOLD_TRUNC || code == DT_FOLD_BITCAST)
@@ -78,7 +79,7 @@ static bool put_user(struct dt_fold_case *fold, struct variant variant, int64_t 
     uint16_t other;
     if (!put_operand(fold, type, partner, &other)) return false;
     struct dt_fold_op op = dt_fold_pair(fold, variant.code, variant.predicate,
-                                          is_swapped ? other : *value, is_swapped ? *value : other);
+                                        is_swapped ? other : *value, is_swapped ? *value : other);
     op.flags = variant.flags;
     if (variant.code == DT_FOLD_SELECT) {
         op.operands[2] = op.operands[0];

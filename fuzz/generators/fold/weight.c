@@ -64,7 +64,8 @@ uint64_t dt_fold_weight(const struct dt_case *any) {
     for (size_t at = 0; at < fold->count; at++) {
         const struct dt_fold_op *op = &fold->ops[at];
         trees[at] = op_weight(fold, op);
-        if (op->code >= DT_FOLD_TERM_ADD) trees[at] += trees[op->operands[0]] + trees[op->operands[1]];
+        if (op->code >= DT_FOLD_TERM_ADD)
+            trees[at] += trees[op->operands[0]] + trees[op->operands[1]];
         if (op->code == DT_FOLD_APPLY) trees[at] += trees[op->operands[0]];
         if (dt_fold_is_term(op)) continue;
         weight += trees[at] + type_weight(op->type) +
