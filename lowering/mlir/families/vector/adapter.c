@@ -8,16 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of the versions tested: the first with the family's operations, and the first with poison lanes
- * and with shape casts between any two shapes. */
-enum { FIRST_MAJOR = 19, MODERN_MAJOR = 22 };
-
 static const char *narrow_scope(struct dt_mlir_target *mlir, struct dt_family_scope *scope) {
-    if (mlir->tool.major < FIRST_MAJOR) return "the vector family needs MLIR 19 or later";
+    if (mlir->tool.major < DT_VECTOR_FIRST_MAJOR) return "the vector family needs MLIR 19 or later";
     if (!dt_mlir_has_dialect(&mlir->tool, "func") || !dt_mlir_has_dialect(&mlir->tool, "vector") ||
         !dt_mlir_has_dialect(&mlir->tool, "tensor"))
         return "the tool lacks the func, vector or tensor dialect";
-    if (mlir->tool.major < MODERN_MAJOR) scope->lacks |= DT_VECTOR_LACKS_POISON;
+    if (mlir->tool.major < DT_VECTOR_MODERN_MAJOR) scope->lacks |= DT_VECTOR_LACKS_POISON;
     dt_vector_list_passes(&mlir->tool, scope, &mlir->base.arena);
     return NULL;
 }
@@ -50,7 +46,7 @@ static const char *why_not_written(const struct dt_mlir_tool *tool,
     const struct dt_vector_function function = dt_vector_function_of(vector);
     const char *why =
         dt_vector_has_scripts(tool, vector->passes) ? NULL : "no such transform script";
-    for (size_t value = 0; !why && tool->major < MODERN_MAJOR && value < vector->count; value++)
+    for (size_t value = 0; !why && tool->major < DT_VECTOR_MODERN_MAJOR && value < vector->count; value++)
         why = why_too_new(&function, &vector->ops[value]);
     return why;
 }

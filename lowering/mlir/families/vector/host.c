@@ -16,9 +16,10 @@
 static const struct route {
     bool copies;
     const char *transfer_options;
+    const char *older_options; /* before DT_VECTOR_MODERN_MAJOR, where rank 0 is out of reach */
 } routes[] = {
-    {.copies = false, .transfer_options = "target-rank=1"},
-    {.copies = true, .transfer_options = "target-rank=0 full-unroll"},
+    {.copies = false, .transfer_options = "target-rank=1", .older_options = "target-rank=1"},
+    {.copies = true, .transfer_options = "target-rank=0 full-unroll", .older_options = "full-unroll"},
 };
 
 enum { ROUTES = DT_COUNT(routes) };
@@ -220,7 +221,7 @@ static bool is_buffer_boundary(const struct dt_ir_op *op) {
 
 /* The piece's pipeline and then the route. Half bufferized code cannot be analysed again. */
 static const char *extend(const struct dt_mlir_piece *piece, const struct route *route,
-                          struct dt_arena *arena) {
+ int major, struct dt_arena *arena) {
     const bool is_wrapped = starts_with(piece->pipeline, "builtin.module(");
     const bool copies = route->copies || find_op(piece->function, is_buffer_boundary);
     return dt_arena_printf(
@@ -231,7 +232,7 @@ static const char *extend(const struct dt_mlir_piece *piece, const struct route 
         "convert-vector-to-llvm,finalize-memref-to-llvm,convert-arith-to-llvm,convert-ub-to-llvm,"
         "convert-cf-to-llvm,convert-func-to-llvm,reconcile-unrealized-casts%s",
         (int)strlen(piece->pipeline) - is_wrapped, piece->pipeline,
-        copies ? " copy-before-write" : "", route->transfer_options, is_wrapped ? ")" : "");
+        copies ? " copy-before-write" : "", major < DT_VECTOR_MODERN_MAJOR ? route->older_options : route->transfer_options, is_wrapped ? ")" : "");
 }
 
 bool dt_vector_run_on_host(const struct dt_mlir_target *mlir, const struct dt_case *const *cases,
@@ -252,7 +253,7 @@ bool dt_vector_run_on_host(const struct dt_mlir_target *mlir, const struct dt_ca
             why_not_run(&host, vector, piece->function);
         if (!jobs[n].unsupported)
             lowered[n] = (struct dt_mlir_piece){piece->text, piece->symbol,
-                                                extend(piece, &routes[n % ROUTES], arena)};
+                                                extend(piece, &routes[n % ROUTES], mlir->tool.major, arena)};
     }
     if (!lower_together(&host, lowered, count * ROUTES)) return false;
     for (size_t n = 0; n < count * ROUTES; n++)

@@ -12,6 +12,10 @@
 #define DT_VECTOR_BUFFERIZE_OPTIONS \
     "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map"
 
+/* Of the versions tested: the first with the family's operations, and the first with poison lanes
+ * and with shape casts between any two shapes. */
+enum { DT_VECTOR_FIRST_MAJOR = 19, DT_VECTOR_MODERN_MAJOR = 22 };
+
 enum { DT_VECTOR_KNOWN_PASSES = 25 };
 
 extern const struct dt_mlir_pass dt_vector_known_passes[DT_VECTOR_KNOWN_PASSES];
