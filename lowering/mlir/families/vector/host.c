@@ -70,10 +70,11 @@ static bool writes_tensor_at_origin(const struct dt_ir_op *op) {
         strchr(op->results.at[0].type, '?'))
         return false;
     for (size_t i = 0; i < op->operands.count; i++) {
-        const struct dt_ir_value *index = op->operands.at[i];
+        const struct dt_ir_value *operand = op->operands.at[i];
         int64_t number;
-        if (strcmp(index->type, "index") == 0 &&
-            !(index->op && dt_ir_int(dt_ir_attribute(index->op, "value"), &number) && number == 0))
+        if (operand->op && strcmp(operand->op->name, "tensor.empty") == 0) return false;
+        if (strcmp(operand->type, "index") == 0 &&
+            !(operand->op && dt_ir_int(dt_ir_attribute(operand->op, "value"), &number) && number == 0))
             return false;
     }
     return true;
