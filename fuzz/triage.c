@@ -142,12 +142,13 @@ static struct dt_entry *recognise(const struct dt_triage *triage,
         struct dt_entry *entry = dt_ledger_find(triage->ledger, &signature);
         return is_settled(entry) ? entry : NULL;
     }
-    /* The 1st, 2nd, 4th, 8th... look-alike is shrunk, so that a flood cannot hide a second bug for
-     * long, nor take up the run. */
+    /* The 1st, 4th, 16th, 64th... look-alike is shrunk, so that a flood cannot hide a second bug
+     * for long, nor take up the run. */
     struct dt_entry *entry = triage->harness->terms.thorough ? NULL : look_alike(triage, attempt);
     if (entry == NULL) return NULL;
-    entry->look_alikes++;
-    return (entry->look_alikes & (entry->look_alikes - 1)) == 0 ? NULL : entry;
+    const uint64_t number = ++entry->look_alikes;
+    const bool is_power_of_four = (number & (number - 1)) == 0 && __builtin_ctzll(number) % 2 == 0;
+    return is_power_of_four ? NULL : entry;
 }
 
 static bool diverges(const struct dt_attempt *attempt) {

@@ -12,18 +12,19 @@
 enum {
     BUDGET_BUILT_IN = 40000,
     BUDGET_OUTSIDE = 10000,
-    BUDGET_CRASH = 400, /* each costs the target a restart */
-    BUDGET_TIMEOUT = 6, /* each costs the whole time limit */
+    BUDGET_CRASH = 2000, /* each that crashes costs the target a restart */
+    BUDGET_TIMEOUT = 6,  /* each costs the whole time limit */
     MAX_BATCH = 600,
+    FIRST_CRASH_BATCH = 8,
 };
 
 struct shrinker {
     const struct dt_harness *harness;
-    const struct dt_trial *wanted;
+    struct dt_trial wanted;
     struct dt_terms terms;
     const struct dt_scope *scope;
     struct dt_case *best;
-    size_t budget, batch;
+    size_t budget;
     struct dt_arena round, trial;
 };
 
@@ -71,11 +72,44 @@ static bool fails_alike(const struct dt_trial *trial, const struct dt_trial *wan
                : strcmp(trial->verdict.cause, wanted->verdict.cause) == 0;
 }
 
+/* One bug shows in several ways: output that fails its verifier is also wrong where it is used, and
+ * a wrong value makes poison of a shift. The higher the rank, the nearer to the bug; 0 is apart. */
+static int rank_of(const struct dt_trial *trial) {
+    const struct dt_verdict *verdict = &trial->verdict;
+    if (!dt_is_finding(verdict->outcome) || !dt_is_named_by_shrinking(trial)) return 0;
+    if (verdict->outcome == DT_CRASH) return strcmp(verdict->cause, "verifier") == 0 ? 3 : 0;
+    if (verdict->outcome == DT_WRONG_VALUE) return 2;
+    return dt_class_of(verdict->outcome) == DT_CLASS_MISCOMPILE;
+}
+
+/* Whether the trial is of a case with fewer operations, whose failure could cause the wanted one.
+ */
+static bool explains(const struct shrinker *shrinker, const struct dt_trial *trial) {
+    enum { OPERATION_WEIGHT = 4096 };
+    const int wanted_rank = rank_of(&shrinker->wanted);
+    return wanted_rank > 0 && rank_of(trial) >= wanted_rank &&
+           dt_case_weight(trial->any) + OPERATION_WEIGHT <= dt_case_weight(shrinker->best);
+}
+
+/* The lightest failing case of a round may change what is wanted. */
 static bool still_fails(struct shrinker *shrinker, const struct dt_case *any,
-                        const struct dt_answer *answer) {
+                        const struct dt_answer *answer, bool is_lightest) {
     dt_arena_reset(&shrinker->trial);
     const struct dt_trial trial = dt_judge(any, answer, &shrinker->terms, &shrinker->trial);
-    return fails_alike(&trial, shrinker->wanted);
+    if (is_lightest && explains(shrinker, &trial)) {
+        shrinker->wanted.verdict.outcome = trial.verdict.outcome;
+        shrinker->wanted.verdict.cause =
+            dt_arena_printf(shrinker->wanted.arena, "%s", trial.verdict.cause);
+    }
+    return fails_alike(&trial, &shrinker->wanted);
+}
+
+/* A case that crashes or hangs takes its batch with it, so those batches start small. */
+static size_t batch_after(const struct shrinker *shrinker, size_t tried) {
+    const enum dt_outcome outcome = shrinker->wanted.verdict.outcome;
+    const size_t most = DT_MIN(shrinker->harness->target->batch, (size_t)MAX_BATCH);
+    if (outcome == DT_TIMEOUT) return 1;
+    return outcome == DT_CRASH ? DT_MIN(most, FIRST_CRASH_BATCH + tried) : most;
 }
 
 /* Tries a batch at a time until one holds a case that still fails, and leaves those that do. */
@@ -85,8 +119,8 @@ static void keep_failing(struct shrinker *shrinker, struct dt_candidates *candid
     struct dt_arena arena = {0};
     size_t failing = 0, next = 0;
     while (failing == 0 && next < candidates->list.count && shrinker->budget > 0) {
-        const size_t count =
-            DT_MIN(DT_MIN(shrinker->batch, shrinker->budget), candidates->list.count - next);
+        const size_t batch = batch_after(shrinker, next);
+        const size_t count = DT_MIN(DT_MIN(batch, shrinker->budget), candidates->list.count - next);
         struct dt_answer *answers = DT_NEW(&arena, struct dt_answer, count);
         struct dt_error error;
         shrinker->budget -= count;
@@ -97,7 +131,7 @@ static void keep_failing(struct shrinker *shrinker, struct dt_candidates *candid
             break;
         }
         for (size_t i = 0; i < count; i++)
-            if (still_fails(shrinker, cases[next + i], &answers[i]))
+            if (still_fails(shrinker, cases[next + i], &answers[i], failing == 0))
                 cases[failing++] = cases[next + i];
         next += count;
         dt_arena_reset(&arena);
@@ -165,19 +199,17 @@ struct dt_attempt dt_shrink(const struct dt_harness *harness, const struct dt_at
     static const struct dt_scope anything;
     const struct dt_target *target = harness->target;
     const struct dt_trial *trial = &attempt->trial;
-    const bool is_broken = dt_class_of(trial->verdict.outcome) == DT_CLASS_BROKEN;
     struct shrinker shrinker = {
         .harness = harness,
-        .wanted = trial,
+        .wanted = *trial,
         .terms = harness->terms,
         .scope = dt_scope_holds(&target->scope, trial->any) ? &target->scope : &anything,
         .best = dt_case_copy(trial->any, trial->arena),
         .budget = budget_for(target, trial->verdict.outcome),
-        .batch = is_broken ? 1 : DT_MIN(target->batch, (size_t)MAX_BATCH),
     };
     /* Sampled assignments are far cheaper, and will do if they show the divergence. */
     shrinker.terms.thorough = false;
-    shrinker.terms.thorough = !still_fails(&shrinker, trial->any, &attempt->answer);
+    shrinker.terms.thorough = !still_fails(&shrinker, trial->any, &attempt->answer, false);
     bool is_smaller = false;
     while (shrinker.budget > 0 && (improve(&shrinker, false) || improve(&shrinker, true)))
         is_smaller = true;
@@ -186,7 +218,7 @@ struct dt_attempt dt_shrink(const struct dt_harness *harness, const struct dt_at
     struct dt_attempt alone;
     struct dt_error error;
     return is_smaller && dt_attempt(harness, shrinker.best, &alone, trial->arena, &error) &&
-                   fails_alike(&alone.trial, trial)
+                   fails_alike(&alone.trial, &shrinker.wanted)
                ? alone
                : *attempt;
 }

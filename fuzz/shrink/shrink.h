@@ -4,8 +4,9 @@
 
 #include "fuzz/harness.h"
 
-/* The attempt on the lightest case found that keeps the outcome and, where it is known before
- * shrinking, the cause. It lives in the same arena. Once a stop is requested, the best so far. */
+/* The attempt on the lightest case found that keeps the outcome and the cause. Where the cause is
+ * known only after shrinking, a smaller case may show the bug by another outcome. It lives in the
+ * same arena. Once a stop is requested, the best so far. */
 struct dt_attempt dt_shrink(const struct dt_harness *harness, const struct dt_attempt *attempt);
 
 #endif
