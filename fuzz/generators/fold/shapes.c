@@ -92,21 +92,27 @@ static uint16_t put_table(struct dt_fold_builder *builder) {
 }
 
 /* Two steps by a constant, which a folder would make one: mostly the same operation with the same
- * flags, or an operation and a comparison. */
+ * flags, or an operation and a comparison. Few pairs of constants matter, so there are several. */
 static uint16_t put_two_steps(struct dt_fold_builder *builder) {
-    const uint64_t associative = CODES(ADD, MUL);
-    const enum dt_fold_code code =
-        dt_fold_draw_code(builder, chance(builder, 1, 2) ? associative : PAIRS);
+    enum { ROWS = 6 };
+    const uint64_t associative = CODES(ADD, MUL) | CODE(SHL);
+    const enum dt_fold_code first =
+        dt_fold_draw_code(builder, chance(builder, 2, 3) ? associative : PAIRS);
+    enum dt_fold_code second =
+        chance(builder, 1, 5) ? dt_fold_draw_code(builder, associative) : first;
+    if (chance(builder, 1, 4)) second = DT_FOLD_CMP;
     sometimes_use_few_bits(builder, 4);
     builder->unknowns_left = 1;
     builder->has_constant_partners = true;
     builder->flags = (unsigned)dt_draw(builder->choices, 8);
-    const uint16_t value =
-        dt_fold_put_user(builder, code, dt_fold_put_unknown(builder, builder->type));
-    if (chance(builder, associative >> code & 1 ? 1 : 3, 6))
-        return dt_fold_put_user(builder, DT_FOLD_CMP, value);
-    return chance(builder, 1, 4) ? put_any_user(builder, associative, value)
-                                 : dt_fold_put_user(builder, code, value);
+    const uint16_t unknown = dt_fold_put_unknown(builder, builder->type);
+    struct dt_fold_case *fold = builder->fold;
+    for (size_t row = 0; row < (associative >> first & 1 ? ROWS : 1); row++) {
+        const uint16_t value =
+            dt_fold_put_user(builder, second, dt_fold_put_user(builder, first, unknown));
+        fold->results[fold->result_count++] = value;
+    }
+    return fold->results[--fold->result_count];
 }
 
 /* As long as a folder follows, and longer. */

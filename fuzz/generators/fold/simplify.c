@@ -39,6 +39,24 @@ static void offer_pass(struct round *round, const char *pass) {
     offer(round);
 }
 
+/* What the first pass makes of the case is a case for the passes after it. */
+static void offer_first_output(struct round *round, size_t first_length) {
+    const char *rest = round->fold->passes + first_length + 1;
+    struct dt_fold_case *fold = draft(round);
+    set_passes(fold, round->fold->passes, first_length);
+    const struct dt_answer answer = dt_candidates_ask(round->candidates, &fold->head);
+    if (answer.kind != DT_ANSWER_PROGRAM) return;
+    const struct dt_fold_function *program = answer.program;
+    if (program->count > DT_FOLD_MAX_CASE_OPS || program->result_count > DT_FOLD_MAX_RESULTS)
+        return;
+    set_passes(fold, rest, strlen(rest));
+    fold->count = program->count;
+    fold->result_count = program->result_count;
+    memcpy(fold->ops, program->ops, program->count * sizeof *program->ops);
+    memcpy(fold->results, program->results, program->result_count * sizeof *program->results);
+    offer(round);
+}
+
 /* Leaves out the last passes, or the first. */
 static void offer_shorter_pipelines(struct round *round, size_t first_length) {
     const char *passes = round->fold->passes, *rest = passes + first_length + 1;
@@ -48,6 +66,7 @@ static void offer_shorter_pipelines(struct round *round, size_t first_length) {
         offer(round);
     }
     offer_pass(round, rest);
+    offer_first_output(round, first_length);
 }
 
 static bool may_switch_to(const struct round *round, const char *pass) {
@@ -147,10 +166,10 @@ static void offer_smaller_constants(struct round *round, uint16_t at) {
     const int64_t value = dt_fold_signed(op->constant, op->type.bits);
     for (size_t i = 0; i < DT_COUNT(small); i++)
         offer_constant(round, at, (uint64_t)small[i]);
-    const int top = 63 - __builtin_clrsbll(value);
-    for (int bit = top - 1; bit > 3; bit -= bit > 8 && bit % 8 == 7 ? 8
-                                            : bit > 8               ? bit % 8 + 1
-                                                                    : 1) {
+    const int length = 63 - __builtin_clrsbll(value);
+    for (int bit = 4; bit < length; bit++) {
+        if (bit > 8 && bit % 8 != 7 && bit != length - 1)
+            continue; /* of high bits, only sign bits */
         const uint64_t power = UINT64_C(1) << bit;
         offer_constant(round, at, value < 0 ? -power : power);
         offer_constant(round, at, value < 0 ? ~(2 * power - 1) : 2 * power - 1);
