@@ -6,6 +6,8 @@
 
 enum { PIPELINE_STRETCH = 128, OPENING_CASES = 12000 };
 
+#define SPLAT_CAUSE " a splat"
+
 enum theme { VECTORS, TRANSFERS, TENSORS, THEME_COUNT };
 
 static const struct step {
@@ -171,11 +173,21 @@ static uint32_t kinds_in(const struct dt_vector_case *vector) {
     return kinds;
 }
 
+/* A target that folds the whole chain into a splat has judged its result, whatever the operations
+ * were; naming those would give one bug a finding for each way to build such a result. */
+static bool answers_splat(const struct dt_answer *answer) {
+    const struct dt_vector_program *program = answer->program;
+    if (answer->kind != DT_ANSWER_PROGRAM || program->function.count == 0) return false;
+    const struct dt_vector_op *last = &program->function.ops[program->function.count - 1];
+    return last->kind == DT_VECTOR_PERMUTE && last->type.rank > 0 &&
+           (int64_t)last->list.count * last->unit_bits.at[0] == last->type.element.bits;
+}
+
 /* Such as "canonicalize: vector.broadcast vector.transpose". */
 static const char *name_cause(const struct dt_trial *trial, const struct dt_answer *answer) {
-    (void)answer;
     const struct dt_vector_case *vector = (const struct dt_vector_case *)trial->any;
     const char *cause = dt_arena_printf(trial->arena, "%s:", vector->passes);
+    if (answers_splat(answer)) return dt_arena_printf(trial->arena, "%s" SPLAT_CAUSE, cause);
     for (size_t kind = 0; kind < DT_VECTOR_KIND_COUNT; kind++)
         if (kinds_in(vector) >> kind & 1)
             cause = dt_arena_printf(trial->arena, "%s %s", cause, dt_vector_forms[kind].name);
@@ -194,7 +206,6 @@ static bool has_kind_named(uint32_t kinds, const char *name, size_t length) {
 /* The case has the cause's passes and all of its operations. */
 static bool resembles(const struct dt_trial *trial, const struct dt_answer *answer,
                       const char *cause) {
-    (void)answer;
     const struct dt_vector_case *vector = (const struct dt_vector_case *)trial->any;
     const char *colon = strrchr(cause, ':');
     if (!colon) return false;
@@ -202,6 +213,7 @@ static bool resembles(const struct dt_trial *trial, const struct dt_answer *answ
     const bool is_in_any = strncmp(cause, DT_VECTOR_PLAIN_PIPELINE ":", length + 1) == 0 ||
                            strncmp(cause, DT_VECTOR_FOLDS_PIPELINE ":", length + 1) == 0;
     if (!is_in_any && !memmem(vector->passes, strlen(vector->passes), cause, length)) return false;
+    if (strcmp(colon + 1, SPLAT_CAUSE) == 0) return answers_splat(answer);
     for (const char *name = colon + 1; *name++ == ' '; name += strcspn(name, " "))
         if (!has_kind_named(kinds_in(vector), name, strcspn(name, " "))) return false;
     return true;

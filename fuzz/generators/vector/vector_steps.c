@@ -65,15 +65,18 @@ static void reorder_extents(struct dt_chain *chain, struct dt_vector_type *type,
         type->shape[d] = before.shape[order[d]];
 }
 
-static void take_earlier_shape(const struct dt_chain *chain, struct dt_vector_type *type) {
-    for (size_t value = 0; value < chain->vector->count; value++) {
-        const struct dt_vector_type *earlier = &chain->vector->ops[value].type;
-        if (!is_vector(earlier, 0) || !dt_type_equal(earlier->element, type->element) ||
-            dt_vector_count(earlier) != dt_vector_count(type))
-            continue;
-        *type = *earlier;
+/* A rewrite that looks through an operation compares that one's operand with the final result. So
+ * the result gets the shape of an earlier value, with any elements left over at one end. */
+static void take_earlier_shape(struct dt_chain *chain, struct dt_vector_type *type) {
+    const int32_t count = dt_vector_count(type), last = (int32_t)chain->vector->count - 1;
+    const struct dt_vector_type *earlier =
+        dt_chain_type(chain, DT_MAX(last - 1 - dt_chain_below(chain, 3) / 2, 0));
+    const int32_t rest = count / dt_vector_count(earlier);
+    if (!is_vector(earlier, 0) || !dt_type_equal(earlier->element, type->element) ||
+        rest * dt_vector_count(earlier) != count || (rest > 1 && earlier->rank >= DT_CHAIN_MAX_RANK))
         return;
-    }
+    *type = *earlier;
+    if (rest > 1) dt_type_insert_extent(type, dt_chance(chain->choices, 1, 3) ? type->rank : 0, rest);
 }
 
 bool dt_step_shape_cast(struct dt_chain *chain, int64_t last) {
@@ -81,7 +84,7 @@ bool dt_step_shape_cast(struct dt_chain *chain, int64_t last) {
     if (!is_vector(&type, 0)) return false;
     for (int32_t edits = 1 + dt_chain_below(chain, 2); edits > 0; edits--) {
         int32_t order[DT_VECTOR_MAX_RANK];
-        switch (dt_chain_below(chain, 6)) {
+        switch (dt_chain_below(chain, 7)) {
         case 0: add_unit_extents(chain, &type); break;
         case 1: drop_unit_extents(chain, &type); break;
         case 2: merge_extents(chain, &type); break;
