@@ -2,6 +2,7 @@
 
 #include "core/json.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void *first_of_kind(const struct dt_case *any, enum dt_field_kind kind) {
@@ -61,6 +62,23 @@ bool dt_case_complete(struct dt_case *any, struct dt_error *error) {
             return DT_FAIL_IN(error, "dynamic: %s", field->name);
     }
     return true;
+}
+
+bool dt_case_is_at_default(const struct dt_case *any, const struct dt_field *field) {
+    size_t count = 0, derived_count = 0;
+    const int64_t *numbers = dt_field_numbers(field, any, &count);
+    if (dt_field_is_default(field, any)) return true;
+    if (count == 0) return false;
+    struct dt_case *copy = dt_allocated(malloc(any->family->case_record.bytes));
+    memcpy(copy, any, any->family->case_record.bytes);
+    dt_field_reset(field, copy);
+    struct dt_error error;
+    const bool is_complete = any->family->complete(copy, &error);
+    const int64_t *derived = dt_field_numbers(field, copy, &derived_count);
+    const bool same = is_complete && count == derived_count &&
+                      memcmp(numbers, derived, count * sizeof *numbers) == 0;
+    free(copy);
+    return same;
 }
 
 static const struct dt_family *family_of(const json_t *json, struct dt_error *error) {

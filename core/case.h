@@ -11,6 +11,9 @@ struct dt_case *dt_case_copy(const struct dt_case *any, struct dt_arena *arena);
 /* The family's `complete`, and that each divisor under `dynamic` fits its value. */
 bool dt_case_complete(struct dt_case *any, struct dt_error *error);
 
+/* Whether a field holds what the case would get if it were left out. */
+bool dt_case_is_at_default(const struct dt_case *any, const struct dt_field *field);
+
 /* NULL on bad input. `note` and `expect` are passed over: no target or oracle sees them. */
 struct dt_case *dt_case_read(const json_t *json, struct dt_arena *arena, struct dt_error *error);
 struct dt_case *dt_case_parse(const char *text, struct dt_arena *arena, struct dt_error *error);

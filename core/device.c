@@ -51,7 +51,8 @@ bool dt_device_read(const struct dt_family *family, const json_t *json, struct d
     if (json_is_string(json)) return copy_named(family, json, device, error);
     if (!json_is_object(json)) return DT_FAIL(error, "must be a name or an object");
     const json_t *base = json_object_get(json, "base");
-    memcpy(device, family->devices, family->device_record.bytes);
+    memcpy(device, family->bare_device ? family->bare_device : family->devices,
+           family->device_record.bytes);
     if (base && !copy_named(family, base, device, error)) return DT_FAIL_IN(error, "base");
     return read_labels(family, json, device, error) &&
            dt_record_read(&family->device_record, json, labels, device, NULL, error);

@@ -32,12 +32,13 @@ struct dt_family {
     struct dt_record device_record; /* empty if the family has no device */
     const void *devices;            /* the built-in ones; the first is the default */
     size_t device_count;
+    const void *bare_device; /* what an object with no base starts from; NULL for the default */
     /* Fills in defaults that depend on other fields, then checks that the case is well formed and
      * inside the product's limits. Whether it is legal on its device is the reference's matter. */
     bool (*complete)(struct dt_case *any, struct dt_error *error);
 };
 
-#define DT_DECLARE_FAMILY(name) DT_ROW extern const struct dt_family dt_##name##_family;
+#define DT_DECLARE_FAMILY(name) extern const struct dt_family dt_##name##_family;
 DT_FAMILIES(DT_DECLARE_FAMILY)
 
 extern const struct dt_family *const dt_families[DT_FAMILY_COUNT];

@@ -29,7 +29,7 @@ enum dt_field_flag {
     DT_REQUIRED = 1 << 0,
     DT_NULLABLE = 1 << 1,      /* null when off: DT_NONE, an empty list, a record of defaults */
     DT_NULL_ENTRIES = 1 << 2,  /* an entry of the list may be null, held as DT_NONE */
-    DT_DERIVED = 1 << 3,       /* left out, it is DT_NONE until the family's `complete` fills it */
+    DT_DERIVED = 1 << 3,       /* left out, it is DT_NONE or empty until `complete` fills it */
     DT_QUIET = 1 << 4,         /* not written while it is at its default */
     DT_HEX = 1 << 5,           /* written as "0x..." */
     DT_PER_DIMENSION = 1 << 6, /* the shrinker drops a dimension from all such lists at once */
@@ -40,8 +40,8 @@ struct dt_record;
 struct dt_field {
     const char *name;
     enum dt_field_kind kind;
-    size_t offset;
     unsigned flags;
+    size_t offset;
     int64_t min, max;            /* of each number; a max of 0 stands for DT_MAX_NUMBER */
     int64_t fallback;            /* the default of an INT or a BOOL */
     size_t min_count, max_count; /* of a list; a max of 0 stands for all that it can hold */

@@ -45,7 +45,7 @@ struct dt_generator {
                       const char *cause);
 };
 
-#define DT_DECLARE_GENERATOR(name) DT_ROW extern const struct dt_generator dt_##name##_generator;
+#define DT_DECLARE_GENERATOR(name) extern const struct dt_generator dt_##name##_generator;
 DT_FAMILIES(DT_DECLARE_GENERATOR)
 
 extern const struct dt_generator *const dt_generators[DT_FAMILY_COUNT];

@@ -115,7 +115,7 @@ static bool waive_one(struct dt_terms *terms, const char *name, struct dt_arena 
     struct dt_guess guess = {.typed = name};
     for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
         /* Row 0 is the meaning, without which nothing is judged. */
-        for (size_t row = 1; dt_oracles[id] && row < dt_oracles[id]->rule_count; row++) {
+        for (size_t row = 1; row < dt_oracles[id]->rule_count; row++) {
             const char *known = dt_arena_printf(arena, "%s.%s", dt_families[id]->name,
                                                 dt_oracles[id]->rules[row].id);
             dt_guess_offer(&guess, known);

@@ -39,7 +39,7 @@ struct dt_oracle {
     void (*judge)(struct dt_trial *trial, const void *program);
 };
 
-#define DT_DECLARE_ORACLE(name) DT_ROW extern const struct dt_oracle dt_##name##_oracle;
+#define DT_DECLARE_ORACLE(name) extern const struct dt_oracle dt_##name##_oracle;
 DT_FAMILIES(DT_DECLARE_ORACLE)
 
 extern const struct dt_oracle *const dt_oracles[DT_FAMILY_COUNT];

@@ -96,9 +96,9 @@ static json_t *write_strides(const void *holder) {
 static const struct dt_field case_fields[] = {
     {CASE(device, DEVICE)},
     {CASE(type, TYPE), .flags = DT_REQUIRED},
-    {WINDOW(shape), .flags = DT_PER_DIMENSION | DT_NULL_ENTRIES, .read = read_shape,
+    {WINDOW(shape), .flags = DT_PER_DIMENSION | DT_DERIVED | DT_NULL_ENTRIES, .read = read_shape,
      .write = write_shape},
-    {WINDOW(strides), .flags = DT_PER_DIMENSION | DT_NULL_ENTRIES, .min = DT_ANY_SIGN,
+    {WINDOW(strides), .flags = DT_PER_DIMENSION | DT_DERIVED | DT_NULL_ENTRIES, .min = DT_ANY_SIGN,
      .read = read_strides, .write = write_strides},
     {CASE(address, INT)},
     {CASE(offset, INT)},

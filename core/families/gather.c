@@ -17,8 +17,8 @@ static const struct dt_field device_fields[] = {
 static const struct dt_field case_fields[] = {
     {CASE(device, DEVICE)},
     {CASE(type, TYPE), .flags = DT_REQUIRED},
-    {WINDOW(shape), .flags = DT_PER_DIMENSION},
-    {WINDOW(strides), .flags = DT_PER_DIMENSION},
+    {WINDOW(shape), .flags = DT_PER_DIMENSION | DT_DERIVED},
+    {WINDOW(strides), .flags = DT_PER_DIMENSION | DT_DERIVED},
     {WINDOW(origin), .flags = DT_PER_DIMENSION},
     {WINDOW(tile), .flags = DT_PER_DIMENSION | DT_REQUIRED, .min = 1, .min_count = 1},
     {CASE(threads, INT), .flags = DT_DERIVED, .min = 1, .max = 1024},

@@ -1,6 +1,5 @@
 #include "core/families/splat.h"
 
-#include "core/device.h"
 #include "core/json.h"
 
 #include <string.h>
@@ -113,19 +112,7 @@ static const struct dt_field dynamic_fields[] = {
 static const struct dt_record dynamic_record = DT_RECORD(struct dt_splat_dynamic, dynamic_fields);
 
 /* A feature that an object leaves out is absent, unless the object has a base. */
-static bool read_device(const json_t *json, void *holder, struct dt_arena *arena,
-                        struct dt_error *error) {
-    static const struct dt_splat_device bare = {.word_size = 1};
-    (void)arena;
-    struct dt_device *device = &((struct dt_splat_case *)holder)->device.head;
-    if (!json_is_object(json) || json_object_get(json, "base") != NULL)
-        return dt_device_read(&dt_splat_family, json, device, error);
-    json_t *spelled = dt_device_spell(&dt_splat_family, &bare.head);
-    json_object_update(spelled, (json_t *)json);
-    const bool is_read = dt_device_read(&dt_splat_family, spelled, device, error);
-    json_decref(spelled);
-    return is_read;
-}
+static const struct dt_splat_device bare_device = {.word_size = 1};
 
 static const char *const modes[] = {"splat", "zero_pad_back", "zero_pad_front", NULL};
 static const char *const reads[] = {"tensor", "memref", NULL};
@@ -137,7 +124,7 @@ static const char *const reads[] = {"tensor", "memref", NULL};
 #define MAX_STRIDE (INT64_C(1) << 20)
 
 static const struct dt_field case_fields[] = {
-    {CASE(device, DEVICE), .read = read_device},
+    {CASE(device, DEVICE)},
     {CASE(type, TYPE), .flags = DT_REQUIRED},
     {CASE(mode, CHOICE), .choices = modes},
     {CASE(view, INT), .flags = DT_DERIVED, .max = MAX_INDEX},
@@ -193,6 +180,7 @@ const struct dt_family dt_splat_family = {
     .program_record = DT_RECORD(struct dt_splat_program, program_fields),
     .device_record = DT_RECORD(struct dt_splat_device, device_fields),
     .devices = devices,
+    .bare_device = &bare_device,
     .device_count = DT_COUNT(devices),
     .complete = complete,
 };

@@ -23,8 +23,8 @@ static const struct dt_field device_fields[] = {
 static const struct dt_field case_fields[] = {
     {CASE(device, DEVICE)},
     {CASE(type, TYPE), .flags = DT_REQUIRED},
-    {WINDOW(shape), .flags = DT_PER_DIMENSION},
-    {WINDOW(strides), .flags = DT_PER_DIMENSION, .min = DT_ANY_SIGN},
+    {WINDOW(shape), .flags = DT_PER_DIMENSION | DT_DERIVED},
+    {WINDOW(strides), .flags = DT_PER_DIMENSION | DT_DERIVED, .min = DT_ANY_SIGN},
     {WINDOW(origin), .flags = DT_PER_DIMENSION, .min = DT_ANY_SIGN},
     {WINDOW(tile), .flags = DT_PER_DIMENSION | DT_REQUIRED, .min_count = 1},
     {CASE(pad, INT)},

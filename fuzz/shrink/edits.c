@@ -52,7 +52,7 @@ static void find_spots(const struct dt_record *record, const void *holder, bool 
         size_t count = 0;
         const int64_t *numbers = dt_field_numbers(field, holder, &count);
         for (size_t k = 0; k < count && spots->count < MAX_SPOTS; k++)
-            if (numbers[k] != 0 && numbers[k] != DT_NONE)
+            if (numbers[k] != DT_NONE)
                 spots->at[spots->count++] = (struct spot){field, &numbers[k], in_device};
     }
 }
@@ -64,6 +64,10 @@ static void set(const struct dt_candidates *candidates, void *copy, const struct
 }
 
 static void lower_number(struct dt_candidates *candidates, const struct spot *spot) {
+    if (*spot->number == 0) { /* lighter only where a 0 is an oddity */
+        set(candidates, dt_candidate(candidates), spot, 1);
+        return;
+    }
     const int64_t sign = *spot->number < 0 ? -1 : 1, magnitude = *spot->number * sign;
     const int64_t top = INT64_C(1) << (63 - __builtin_clzll((uint64_t)magnitude));
     const int64_t lower[] = {
@@ -148,10 +152,16 @@ static void simplify_fields(struct dt_candidates *candidates, const struct dt_re
         const void *value = dt_field_in(field, holder);
         if (field->kind == DT_FIELD_TYPE) simplify_type(candidates, value, scope);
         if (field->kind == DT_FIELD_DEVICE) simplify_device(candidates, value);
+        if (field->kind == DT_FIELD_DEVICE && ((const struct dt_device *)value)->name[0] == '\0')
+            simplify_fields(candidates, &candidates->from->family->device_record, value, scope);
         if (field->kind == DT_FIELD_RECORD)
             simplify_fields(candidates, field->record, value, scope);
         if (field->kind == DT_FIELD_TEXT || dt_field_is_default(field, holder)) continue;
-        if (!(field->flags & DT_REQUIRED))
+        const bool has_default = field->kind == DT_FIELD_INT
+                                     ? (field->flags & (DT_NULLABLE | DT_DERIVED)) ||
+                                           dt_field_admits(field, field->fallback)
+                                     : record != &candidates->from->family->device_record;
+        if (has_default && !(field->flags & DT_REQUIRED))
             dt_field_reset(field, twin_of(candidates, dt_candidate(candidates), holder));
         if (!is_list(field) || (field->flags & DT_PER_DIMENSION)) continue;
         const size_t count = *(const size_t *)value;
@@ -160,16 +170,19 @@ static void simplify_fields(struct dt_candidates *candidates, const struct dt_re
     }
 }
 
-/* Tries each edit from `first` on again, with the fields that follow from others derived anew. */
+/* Tries each edit from `first` on again, with the fields that followed from others still doing so.
+ */
 static void derive_again(struct dt_candidates *candidates, size_t first) {
     const struct dt_record *record = &candidates->from->family->case_record;
     const size_t count = candidates->list.count;
     for (size_t i = 0; i < record->count; i++) {
-        if (!(record->fields[i].flags & DT_DERIVED)) continue;
-        for (size_t k = first; k < count; k++) {
-            void *copy = memcpy(dt_candidate(candidates), candidates->list.at[k], record->bytes);
-            dt_field_reset(&record->fields[i], copy);
-        }
+        const struct dt_field *field = &record->fields[i];
+        if (!(field->flags & DT_DERIVED) || !dt_case_is_at_default(candidates->from, field))
+            continue;
+        for (size_t k = first; candidates->list.count < 2 * count - first; k++)
+            memcpy(dt_candidate(candidates), candidates->list.at[k], record->bytes);
+        for (size_t k = count; k < candidates->list.count; k++)
+            dt_field_reset(field, candidates->list.at[k]);
     }
 }
 

@@ -1,11 +1,12 @@
 #include "fuzz/shrink/weight.h"
 
+#include "core/case.h"
 #include "core/device.h"
 #include "fuzz/generator.h"
 
 #include <string.h>
 
-enum { ENTRY = 4096, BIT = 16, CUSTOM_DEVICE = 64 * ENTRY };
+enum { ENTRY = 4096, BIT = 16, CUSTOM_DEVICE = 64 * ENTRY, ODDITY = 12 * BIT };
 
 /* Grows with the logarithm, to a sixteenth of a bit; of two near numbers the rounder is lighter. */
 static uint64_t number_weight(int64_t number) {
@@ -54,8 +55,24 @@ static uint64_t record_weight(const struct dt_record *record, const void *holder
     return weight;
 }
 
+/* A reader takes in row-major strides or a tensor that is its tile at a glance, and stumbles over
+ * an extent or a stride of 0. Such things stay only where the finding needs them. */
+static uint64_t oddity_weight(const struct dt_case *any) {
+    const struct dt_record *record = &any->family->case_record;
+    uint64_t weight = 0;
+    for (size_t i = 0; i < record->count; i++) {
+        const struct dt_field *field = &record->fields[i];
+        if (field->kind != DT_FIELD_INTS || !(field->flags & (DT_DERIVED | DT_REQUIRED))) continue;
+        const struct dt_ints *ints = dt_field_in(field, any);
+        for (size_t k = 0; k < ints->count; k++)
+            weight += ints->at[k] == 0 ? ODDITY : 0;
+        if ((field->flags & DT_DERIVED) && !dt_case_is_at_default(any, field)) weight += ODDITY;
+    }
+    return weight;
+}
+
 uint64_t dt_case_weight(const struct dt_case *any) {
     const struct dt_generator *generator = dt_generators[any->family->id];
-    return record_weight(&any->family->case_record, any) +
+    return record_weight(&any->family->case_record, any) + oddity_weight(any) +
            (generator->weight != NULL ? generator->weight(any) : 0);
 }

@@ -14,10 +14,8 @@ static bool lower(struct dt_target *target, const struct dt_case *const *cases, 
                   struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error) {
     (void)error;
     const struct dt_rulebook *book = &((struct engine_target *)target)->book;
-    for (size_t i = 0; i < count; i++) {
-        const struct dt_engine *engine = dt_engines[cases[i]->family->id];
-        answers[i] = engine ? engine->lower(book, cases[i], arena) : dt_unsupported("no engine");
-    }
+    for (size_t i = 0; i < count; i++)
+        answers[i] = dt_engines[cases[i]->family->id]->lower(book, cases[i], arena);
     return true;
 }
 
@@ -31,7 +29,6 @@ struct dt_target *dt_engine_open(const struct dt_target_options *options,
     target->is_built_in = true;
     target->lower = lower;
     for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
-        if (dt_engines[id] == NULL) continue;
         engine->book.of[id] = dt_engines[id]->rules;
         target->scope.of[id].included = true;
     }

@@ -20,7 +20,7 @@ struct dt_engine {
                               struct dt_arena *arena);
 };
 
-#define DT_DECLARE_ENGINE(name) DT_ROW extern const struct dt_engine dt_##name##_engine;
+#define DT_DECLARE_ENGINE(name) extern const struct dt_engine dt_##name##_engine;
 DT_FAMILIES(DT_DECLARE_ENGINE)
 
 extern const struct dt_engine *const dt_engines[DT_FAMILY_COUNT];

@@ -9,7 +9,6 @@ static const struct dt_faults *const catalogue[DT_FAMILY_COUNT] = {DT_FAMILIES(R
 
 const struct dt_fault *dt_fault_at(size_t index) {
     for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
-        if (catalogue[id] == NULL) continue;
         if (index < catalogue[id]->count) return &catalogue[id]->at[index];
         index -= catalogue[id]->count;
     }

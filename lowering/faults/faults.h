@@ -17,7 +17,7 @@ struct dt_faults {
     size_t count;
 };
 
-#define DT_DECLARE_FAULTS(name) DT_ROW extern const struct dt_faults dt_##name##_faults;
+#define DT_DECLARE_FAULTS(name) extern const struct dt_faults dt_##name##_faults;
 DT_FAMILIES(DT_DECLARE_FAULTS)
 
 /* Over all families; NULL past the last. */

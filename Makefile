@@ -1,0 +1,60 @@
+# A thin layer over CMake. Each target first installs the packages that it lacks, and says so.
+JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
+CTEST = ctest --output-on-failure --no-tests=error -j $(JOBS) --test-dir
+MAKEFLAGS += --no-print-directory
+export PATH := $(PATH):$(CURDIR)/build/tools/bin
+
+.PHONY: all run test test-plain test-sanitized lint format bench install package clean
+.NOTPARALLEL:
+
+all:
+	@scripts/packages build
+	cmake -B build
+	cmake --build build -j $(JOBS) --target difftest
+
+run: all
+	@scripts/packages mlir
+	@scripts/demo build
+
+test: test-plain test-sanitized lint
+
+test-plain:
+	@scripts/packages build mlir fuzzers test
+	cmake -B build -DDIFFTEST_WERROR=ON
+	cmake --build build -j $(JOBS)
+	$(CTEST) build
+
+test-sanitized:
+	@scripts/packages build mlir fuzzers test
+	cmake -B build-sanitized -DCMAKE_C_COMPILER=clang -DDIFFTEST_WERROR=ON -DDIFFTEST_SANITIZE=ON
+	cmake --build build-sanitized -j $(JOBS)
+	$(CTEST) build-sanitized --label-exclude slow
+
+lint:
+	@scripts/packages build test lint
+	cmake -B build
+	scripts/check-layers
+	scripts/lint build $(JOBS)
+
+format:
+	scripts/lint --format
+
+bench: all
+	@scripts/packages mlir fuzzers test
+	tests/bench/run build $(PARTS)
+
+install: all
+	@scripts/packages fuzzers
+	cmake -B build
+	cmake --build build -j $(JOBS) --target fuzzers
+	cmake --install build --prefix $(PREFIX)
+
+package: all
+	@scripts/packages fuzzers package
+	cmake -B build
+	cmake --build build -j $(JOBS) --target fuzzers
+	cd build && cpack -G DEB
+
+clean:
+	rm -rf build build-sanitized
