@@ -2,15 +2,34 @@
 
 #include "core/file.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #define BLANKS " \t\r"
+#define HEX_DIGITS "0123456789abcdef"
 
+/* What would break the line up, or be trimmed off it, is written as \xNN. */
 static void put_word(FILE *out, const char *text, char after) {
-    for (; *text != '\0'; text++)
-        fputc((unsigned char)*text < ' ' ? '?' : *text, out);
+    for (const char *at = text; *at != '\0'; at++) {
+        const bool is_lost = *at == ' ' && (after == ' ' || at == text || at[1] == '\0');
+        if ((unsigned char)*at < ' ' || *at == '\\' || is_lost)
+            fprintf(out, "\\x%02x", (unsigned)*at);
+        else
+            fputc(*at, out);
+    }
     fputc(after, out);
+}
+
+static const char *unescaped(char *text) {
+    char *to = text;
+    for (const char *from = text; *from != '\0'; to++) {
+        const bool is_escape = strncmp(from, "\\x", 2) == 0 && strspn(from + 2, HEX_DIGITS) >= 2;
+        *to = is_escape ? (char)strtol((const char[]){from[2], from[3], '\0'}, NULL, 16) : *from;
+        from += is_escape ? 4 : 1;
+    }
+    *to = '\0';
+    return text;
 }
 
 static void write_line(const struct dt_finding *finding, void *out) {
@@ -39,10 +58,11 @@ static bool read_line(char *line, struct dt_signature *signature, struct dt_erro
     char *rest = NULL;
     const char *id = strtok_r(line, BLANKS, &rest);
     signature->family = strtok_r(NULL, BLANKS, &rest);
-    signature->target = strtok_r(NULL, BLANKS, &rest);
+    char *target = strtok_r(NULL, BLANKS, &rest);
     const char *verdict = strtok_r(NULL, BLANKS, &rest);
     if (verdict == NULL) return DT_FAIL(error, "must be: id, family, target, verdict and cause");
-    signature->cause = trimmed(rest);
+    signature->target = unescaped(target);
+    signature->cause = unescaped(trimmed(rest));
     for (signature->outcome = 0; strcmp(dt_outcome_names[signature->outcome], verdict) != 0;)
         if (++signature->outcome == DT_OUTCOME_COUNT)
             return DT_FAIL(error, "unknown verdict \"%.40s\"", verdict);

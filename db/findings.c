@@ -2,8 +2,9 @@
 #include "db/sql.h"
 
 // clang-format off
+#define SIGNATURE "family, target, verdict, cause"
 #define COLUMNS \
-    "family, target, verdict, cause, target_spec, target_version, waived, fold_depth, " \
+    SIGNATURE ", target_spec, target_version, waived, fold_depth, " \
     "shrunk_case, answer, detail, rule, weight, is_shrunk, first_case, note, seed, case_number, " \
     "found_at, seen_at"
 #define SELECT_FINDINGS "SELECT " COLUMNS ", state, state_note, count FROM findings "
@@ -32,7 +33,8 @@ const char dt_sql_join_findings[] =
     TAKE(first_case, IS_EARLIER) TAKE(note, IS_EARLIER) TAKE(seed, IS_EARLIER)
     TAKE(case_number, IS_EARLIER) TAKE(found_at, IS_EARLIER)
     TAKE(mark, MARK_IS_LATER) TAKE(state_note, MARK_IS_LATER) TAKE(marked_at, MARK_IS_LATER)
-    "is_shrunk = max(excluded.is_shrunk, old.is_shrunk), "
+    "is_shrunk = max(excluded.is_shrunk AND NOT " IS_OUTDATED("excluded", "old") ", "
+                    "old.is_shrunk AND NOT " IS_OUTDATED("old", "excluded") "), "
     "seen_at = max(excluded.seen_at, old.seen_at)";
 // clang-format on
 
@@ -87,16 +89,39 @@ static struct dt_finding read_finding(struct dt_store *store, sqlite3_stmt *row)
     };
 }
 
+enum { PAGE_FINDINGS = 256 };
+
+/* Reads the findings that follow `after`, and returns their count. */
+static size_t read_page(struct dt_store *store, const char *target, struct dt_signature after,
+                        struct dt_finding *page, struct dt_arena *arena) {
+    sqlite3_stmt *row =
+        dt_sql_query(store,
+                     SELECT_FINDINGS "WHERE (?1 IS NULL OR target = ?1) AND (" SIGNATURE
+                                     ") > (?, ?, ?, ?) ORDER BY " SIGNATURE " LIMIT ?",
+                     "ttttti", target, after.family, after.target, dt_outcome_names[after.outcome],
+                     after.cause, (int64_t)PAGE_FINDINGS);
+    size_t count = 0;
+    while (dt_sql_next(store, row))
+        page[count++] = dt_finding_copy(read_finding(store, row), arena);
+    return store->has_failed ? 0 : count;
+}
+
+/* No lock is held during a visit, so that `difftest list | less` cannot hold up a campaign. */
 bool dt_store_each(struct dt_store *store, const char *target, dt_finding_visitor *visit,
                    void *context, struct dt_error *error) {
-    sqlite3_stmt *row = dt_sql_query(
-        store,
-        SELECT_FINDINGS "WHERE ?1 IS NULL OR target = ?1 ORDER BY family, target, verdict, cause",
-        "t", target);
-    while (dt_sql_next(store, row)) {
-        const struct dt_finding finding = read_finding(store, row);
-        if (!store->has_failed) visit(&finding, context);
+    struct dt_arena arenas[2] = {{0}}; /* by turns: the last page says where the next starts */
+    struct dt_finding page[PAGE_FINDINGS];
+    struct dt_signature after = {"", "", DT_AGREE, ""};
+    for (size_t turn = 0, count = PAGE_FINDINGS; count == PAGE_FINDINGS; turn ^= 1) {
+        dt_arena_reset(&arenas[turn]);
+        count = read_page(store, target, after, page, &arenas[turn]);
+        for (size_t i = 0; i < count; i++) {
+            visit(&page[i], context);
+            after = page[i].signature;
+        }
     }
+    dt_arena_free(&arenas[0]);
+    dt_arena_free(&arenas[1]);
     return dt_sql_check(store, error);
 }
 

@@ -43,14 +43,22 @@ static void copy_table(struct dt_store *store, struct dt_store *other, const str
     sqlite3_finalize(insert);
 }
 
+static void pass_over(const struct dt_finding *finding, void *context) {
+    (void)finding;
+    (void)context;
+}
+
+/* The findings are read first, so that one that we cannot read does not spoil this store too. */
 static bool merge_one(struct dt_store *store, const char *path, struct dt_error *error) {
     if (dt_is_same_file(store->path, path)) return true;
     struct dt_store *other = dt_store_open(path, DT_TO_READ, error);
     if (other == NULL) return false;
     dt_sql_script(other, "BEGIN");
-    for (size_t i = 0; i < DT_COUNT(tables); i++)
+    bool is_read = dt_store_each(other, NULL, pass_over, NULL, error);
+    for (size_t i = 0; is_read && i < DT_COUNT(tables); i++) {
         copy_table(store, other, &tables[i]);
-    const bool is_read = dt_sql_check(other, error);
+        is_read = dt_sql_check(other, error);
+    }
     dt_store_close(other);
     return is_read;
 }

@@ -21,6 +21,7 @@ void dt_sql_note_failure(struct dt_store *store) {
     case SQLITE_NOTADB: dt_sql_fail(store, "is not a difftest store: not an SQLite file"); break;
     case SQLITE_CORRUPT: dt_sql_fail(store, "the store is damaged or truncated"); break;
     case SQLITE_READONLY: dt_sql_fail(store, "the store or its folder is read-only"); break;
+    case SQLITE_BUSY: dt_sql_fail(store, "another program has kept the store locked"); break;
     case SQLITE_FULL: dt_sql_fail(store, "cannot be written: the disk is full"); break;
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:

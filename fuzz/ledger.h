@@ -33,9 +33,9 @@ struct dt_entry *dt_ledger_find(const struct dt_ledger *ledger,
 bool dt_ledger_load(struct dt_ledger *ledger, const char *target, struct dt_store *store,
                     const struct dt_baseline *baseline, struct dt_error *error);
 
-/* Whether this run has met it. */
+/* Whether this run has met it. A resumed run forgets what has been fixed since. */
 static inline bool dt_entry_is_met(const struct dt_entry *entry) {
-    return entry->hits > 0 || entry->is_announced;
+    return entry->state != DT_STATE_FIXED && (entry->hits > 0 || entry->is_announced);
 }
 
 #endif

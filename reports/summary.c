@@ -25,12 +25,14 @@ static double per_second(uint64_t cases, double seconds) {
 void dt_put_progress(FILE *out, const struct dt_recorder *recorder, double seconds,
                      double seconds_left) {
     const struct dt_totals all = dt_tally_totals(&recorder->tally, DT_FAMILY_COUNT);
-    fprintf(out, "%.0f/s, %.0f%% agree, %.0f%% refused, %.0f%% unsupported, %zu findings",
+    const size_t findings = count_met(&recorder->ledger, true);
+    fprintf(out, "%.0f/s, %.0f%% agree, %.0f%% refused, %.0f%% unsupported, %zu finding%s",
             per_second(all.cases, seconds), percent(all.of[DT_AGREE], all.cases),
             percent(all.of[DT_REFUSED], all.cases), percent(all.of[DT_UNSUPPORTED], all.cases),
-            count_met(&recorder->ledger, true));
+            findings, findings == 1 ? "" : "s");
     if (seconds_left >= 0)
-        fprintf(out, ", %.0f:%02.0f left", floor(seconds_left / 60), floor(fmod(seconds_left, 60)));
+        fprintf(out, ", %.0f:%02.0f:%02.0f left", floor(seconds_left / 3600),
+                floor(fmod(seconds_left, 3600) / 60), floor(fmod(seconds_left, 60)));
 }
 
 static void put_counters(FILE *out, const struct dt_tally *tally, enum dt_tally_kind kind,

@@ -15,6 +15,10 @@ struct listing {
 static bool is_wanted(const struct listing *listing, const struct dt_finding *finding) {
     struct dt_error error;
     const struct dt_family *family = dt_family_named(finding->signature.family, &error);
+    const char *target = DT_GIVEN(listing->call, TARGET);
+    if (target != NULL && strcmp(target, finding->signature.target) != 0 &&
+        strcmp(target, finding->target_spec) != 0)
+        return false;
     return (listing->states >> finding->state & 1) &&
            (family == NULL || listing->families.of[family->id].included);
 }
@@ -39,8 +43,7 @@ enum dt_exit dt_list_command(struct dt_call *call) {
         (states &&
          !dt_parse_names(states, dt_state_names, "state", &listing.states, &call->error)) ||
         !dt_open_store(call, DT_TO_READ) ||
-        !dt_store_each(call->recorder.store, DT_GIVEN(call, TARGET), put_finding, &listing,
-                       &call->error))
+        !dt_store_each(call->recorder.store, NULL, put_finding, &listing, &call->error))
         return DT_EXIT_BAD_INPUT;
     if (listing.count == 0 && !DT_GIVEN(call, JSON)) puts("no findings");
     return DT_EXIT_CLEAN;

@@ -121,7 +121,7 @@ void dt_work(const struct dt_harness *harness, const struct dt_series *series,
         ledger->at[i]->hits = 0;
     struct dt_range range;
     while (recv(socket, &range, sizeof range, MSG_WAITALL) == sizeof range &&
-           try_range(&worker, range))
+           try_range(&worker, range) && !dt_stop_requested())
         continue;
     fclose(worker.out);
     dt_arena_free(&worker.batch);
