@@ -174,12 +174,13 @@ static uint32_t kinds_in(const struct dt_vector_case *vector) {
 }
 
 /* A target that folds the whole chain into a splat has judged its result, whatever the operations
- * were; naming those would give one bug a finding for each way to build such a result. */
+ * were; naming those would give one bug a finding for each way to build such a result. Two
+ * equal elements are no sign of that. */
 static bool answers_splat(const struct dt_answer *answer) {
     const struct dt_vector_program *program = answer->program;
     if (answer->kind != DT_ANSWER_PROGRAM || program->function.count == 0) return false;
     const struct dt_vector_op *last = &program->function.ops[program->function.count - 1];
-    return last->kind == DT_VECTOR_PERMUTE && last->type.rank > 0 &&
+    return last->kind == DT_VECTOR_PERMUTE && dt_vector_count(&last->type) > 2 &&
            (int64_t)last->list.count * last->unit_bits.at[0] == last->type.element.bits;
 }
 
