@@ -89,10 +89,22 @@ static const struct dt_family *family_of(const json_t *json, struct dt_error *er
     return NULL;
 }
 
+/* A null where a number belongs is more likely a lost value than a wish for 0. */
+static bool has_no_lost_number(const struct dt_record *record, const json_t *json,
+                               struct dt_error *error) {
+    for (size_t i = 0; i < record->count; i++) {
+        const struct dt_field *field = &record->fields[i];
+        if (field->kind == DT_FIELD_INT && !(field->flags & (DT_NULLABLE | DT_DERIVED)) &&
+            json_is_null(json_object_get(json, field->name)))
+            return DT_FAIL(error, "%s: is null; give a number, or leave the key out", field->name);
+    }
+    return true;
+}
+
 struct dt_case *dt_case_read(const json_t *json, struct dt_arena *arena, struct dt_error *error) {
     static const char *const common_keys[] = {"family", "note", "expect", NULL};
     const struct dt_family *family = family_of(json, error);
-    if (family == NULL) return NULL;
+    if (family == NULL || !has_no_lost_number(&family->case_record, json, error)) return NULL;
     struct dt_case *any = dt_case_new(family, arena);
     if (!dt_record_read(&family->case_record, json, common_keys, any, arena, error)) return NULL;
     return dt_case_complete(any, error) ? any : NULL;

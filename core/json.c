@@ -127,6 +127,8 @@ json_t *dt_json_parse(const char *text, size_t length, struct dt_error *error) {
     if (json != NULL && nests_within(json, DT_MAX_NESTING)) return json;
     if (json != NULL || json_error_code(&cause) == json_error_stack_overflow)
         dt_error_set(error, "JSON nests past the limit of %d levels", DT_MAX_NESTING);
+    else if (json_error_code(&cause) == json_error_null_character)
+        dt_error_set(error, "a string holds \\u0000, which is not allowed");
     else if (cause.line > 1)
         dt_error_set(error, "broken JSON in its line %d, column %d: %s", cause.line, cause.column,
                      cause.text);

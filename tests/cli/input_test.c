@@ -55,6 +55,7 @@ static void one_bad_case_costs_only_itself(void **state) {
         {"{'family':'tdm','type':'i8','tile':[4],'tile':[8]}", "duplicate object key"},
         {"{'family':'tdm','type':'i8','tile':[4],'strids':[1]}", "did you mean \"strides\"?"},
         {"{'family':'tdn'}", "unknown family \"tdn\"; did you mean \"tdm\"?"},
+        {"{'family':'tdm','type':'i8','tile':[4],'pad':null}", "pad: is null"},
         {"{'type':'i8'}", "family: is missing"},
         {"{'family':'tdm','type':'f17','tile':[4]}", "type: unknown type \"f17\""},
         {"{'family':'tdm','device':'gfx125','type':'i8','tile':[4]}", "did you mean \"gfx1250\"?"},
