@@ -5,7 +5,7 @@ CTEST = ctest --output-on-failure --no-tests=error -j $(JOBS) --test-dir
 MAKEFLAGS += --no-print-directory
 export PATH := $(PATH):$(CURDIR)/build/tools/bin
 
-.PHONY: all run test test-plain test-sanitized lint format bench install package clean
+.PHONY: all run test test-plain test-sanitized lint format bench release install package clean
 .NOTPARALLEL:
 
 all:
@@ -44,17 +44,17 @@ bench: all
 	@scripts/packages mlir fuzzers test
 	tests/bench/run build $(PARTS)
 
-install: all
+release: all
 	@scripts/packages fuzzers
 	cmake -B build
-	cmake --build build -j $(JOBS) --target fuzzers
+	cmake --build build -j $(JOBS) --target release
+
+install: release
 	cmake --install build --prefix $(PREFIX)
 
-package: all
-	@scripts/packages fuzzers package
-	cmake -B build
-	cmake --build build -j $(JOBS) --target fuzzers
-	cd build && cpack -G DEB
+package: release
+	@scripts/packages package
+	cpack --config build/CPackConfig.cmake -B build
 
 clean:
 	rm -rf build build-sanitized

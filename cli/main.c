@@ -99,7 +99,8 @@ static enum dt_exit perform(struct dt_call *call, const struct command *command,
                             char **words) {
     struct dt_arguments *arguments = &call->arguments;
     call->command = command->name;
-    if (!dt_arguments_parse(count, words, command->options | COMMON, arguments, &call->error))
+    if (!dt_arguments_parse(count, words, command->options | COMMON, arguments, &call->arena,
+                            &call->error))
         return dt_exit_if(DT_FAIL_IN(&call->error, "%s", command->name));
     if (DT_GIVEN(call, HELP)) {
         put_help(command);

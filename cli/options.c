@@ -29,31 +29,45 @@ static bool refuse_option(const char *word, dt_option_set allowed, struct dt_err
     return DT_FAIL_UNKNOWN(&guess, "option", error);
 }
 
+static bool set_option(struct dt_arguments *arguments, int option, const char *value,
+                       struct dt_error *error) {
+    const char *name = dt_option_rows[option].name, *earlier = arguments->option[option];
+    if (value != NULL && value[0] == '\0' && option != DT_OPTION_NOTE)
+        return DT_FAIL(error, "--%s needs a value", name);
+    if (value != NULL && earlier != NULL && strcmp(earlier, value) != 0)
+        return DT_FAIL(error, "--%s is given twice", name);
+    arguments->option[option] = value != NULL ? value : "";
+    return true;
+}
+
+/* The leading dash hands us operands in order, and the digits make a negative number one. */
+#define LETTERS "-:h0::1::2::3::4::5::6::7::8::9::"
+
 bool dt_arguments_parse(int count, char **words, dt_option_set allowed,
-                        struct dt_arguments *arguments, struct dt_error *error) {
+                        struct dt_arguments *arguments, struct dt_arena *arena,
+                        struct dt_error *error) {
     struct option rows[DT_OPTION_COUNT + 1] = {{0}}, *row = rows;
     for (int i = 0; i < DT_OPTION_COUNT; i++)
         if (allowed >> i & 1)
             *row++ = (struct option){dt_option_rows[i].name, dt_option_rows[i].value != NULL, NULL,
                                      FIRST_CODE + i};
-    const char *letters = allowed & DT_TAKES(OUTPUT) ? ":ho:" : ":h";
+    const char **operands = DT_NEW(arena, const char *, count);
+    const char *letters = allowed & DT_TAKES(OUTPUT) ? LETTERS "o:" : LETTERS;
+    arguments->operands = operands;
     for (int code = 0; (code = getopt_long(count, words, letters, rows, NULL)) != -1;) {
         if (code == ':') return DT_FAIL(error, "%s needs a value", words[optind - 1]);
         if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
             return DT_FAIL(error, "unknown option \"-%c\"", optopt);
         if (code == '?') return refuse_option(words[optind - 1], allowed, error);
-        const int option = code == 'h'   ? DT_OPTION_HELP
-                           : code == 'o' ? DT_OPTION_OUTPUT
-                                         : code - FIRST_CODE;
-        if (optarg != NULL && optarg[0] == '\0' && option != DT_OPTION_NOTE)
-            return DT_FAIL(error, "--%s needs a value", dt_option_rows[option].name);
-        if (optarg != NULL && arguments->option[option] &&
-            strcmp(arguments->option[option], optarg) != 0)
-            return DT_FAIL(error, "--%s is given twice", dt_option_rows[option].name);
-        arguments->option[option] = optarg != NULL ? optarg : "";
+        if (code == 'h') code = FIRST_CODE + DT_OPTION_HELP;
+        if (code == 'o') code = FIRST_CODE + DT_OPTION_OUTPUT;
+        if (code < FIRST_CODE)
+            operands[arguments->operand_count++] = words[optind - 1];
+        else if (!set_option(arguments, code - FIRST_CODE, optarg, error))
+            return false;
     }
-    arguments->operands = (const char *const *)words + optind;
-    arguments->operand_count = (size_t)(count - optind);
+    while (optind < count)
+        operands[arguments->operand_count++] = words[optind++];
     return true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef DT_CLI_OPTIONS_H
 #define DT_CLI_OPTIONS_H
 
+#include "core/arena.h"
 #include "core/error.h"
 
 // clang-format off
@@ -63,7 +64,8 @@ struct dt_arguments {
 
 /* `words[0]` is the command. */
 bool dt_arguments_parse(int count, char **words, dt_option_set allowed,
-                        struct dt_arguments *arguments, struct dt_error *error);
+                        struct dt_arguments *arguments, struct dt_arena *arena,
+                        struct dt_error *error);
 
 /* Both leave the result alone if the option was not given. */
 bool dt_option_count(const struct dt_arguments *arguments, enum dt_option option, uint64_t min,
