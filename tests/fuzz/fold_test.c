@@ -1,6 +1,7 @@
 #include "core/case.h"
 #include "fuzz/generator.h"
 #include "fuzz/generators/fold/passes.h"
+#include "fuzz/shrink/shrink.h"
 #include "tests/support/support.h"
 
 #include <string.h>
@@ -129,6 +130,80 @@ static void another_operation_or_pass_does_not_resemble(void **state) {
     assert_false(dt_fold_generator.resembles(&trial, NULL, "arith-expand: shli"));
 }
 
+static struct dt_attempt attempted(const struct dt_harness *harness, const struct dt_case *any,
+                                   struct dt_arena *arena) {
+    struct dt_attempt attempt;
+    struct dt_error error;
+    assert_true(dt_attempt(harness, any, &attempt, arena, &error));
+    return attempt;
+}
+
+static void every_hit_of_one_fault_shrinks_to_one_cause(void **state) {
+    (void)state;
+    static const struct {
+        const char *target, *cause;
+        size_t most_ops;
+    } rows[] = {
+        {"fault:fold-05", "canonicalize: index_cast", 3},
+        {"fault:fold-06", "canonicalize: addi/subi, flags", 5},
+        {"fault:fold-08", "canonicalize: cmpi, extui/extsi", 4},
+        {"fault:fold-11", "canonicalize: mulsi_extended", 4},
+    };
+    struct dt_arena arena = {0};
+    for (size_t i = 0; i < DT_COUNT(rows); i++) {
+        const struct dt_harness harness = {.target = test_target(rows[i].target)};
+        size_t hits = 0;
+        for (uint64_t number = 0; hits < 8 && number < 100000; number++) {
+            const struct dt_fold_case *fold =
+                generated(&harness.target->scope.of[DT_FAMILY_fold], 1, number, &arena);
+            const struct dt_attempt attempt = attempted(&harness, &fold->head, &arena);
+            if (!dt_is_finding(attempt.trial.verdict.outcome)) continue;
+            const struct dt_attempt least = dt_shrink(&harness, &attempt);
+            assert_string_equal(dt_fold_generator.name_cause(&least.trial, NULL), rows[i].cause);
+            assert_in_range(((const struct dt_fold_case *)least.trial.any)->count, 1,
+                            rows[i].most_ops);
+            hits++;
+        }
+        assert_int_equal(hits, 8);
+    }
+    dt_arena_free(&arena);
+}
+
+static void poison_shrinks_to_the_wrong_value_behind_it(void **state) {
+    (void)state;
+    const struct dt_harness harness = {.target = test_target("fault:fold-05")};
+    const struct dt_attempt attempt =
+        attempted(&harness,
+                  test_case("{'family':'fold','ops':[{'id':'x','op':'argument','type':'index'},"
+                            "{'id':'n','op':'arith.index_castui','args':['x'],'type':'i4'},"
+                            "{'id':'w','op':'arith.index_castui','args':['n'],'type':'index'},"
+                            "{'op':'arith.shli','args':['x','w'],'type':'index'}]}"),
+                  test_arena());
+    assert_int_equal(attempt.trial.verdict.outcome, DT_NEW_POISON);
+    const struct dt_attempt least = dt_shrink(&harness, &attempt);
+    assert_int_equal(least.trial.verdict.outcome, DT_WRONG_VALUE);
+    assert_string_equal(dt_fold_generator.name_cause(&least.trial, NULL),
+                        "canonicalize: index_cast");
+}
+
+/* Alone, each pass is right: the first makes a product with nsw, and the second merges it. */
+static void a_pipeline_shrinks_through_the_output_of_its_first_pass(void **state) {
+    (void)state;
+    const struct dt_harness harness = {.target = test_target("mlir-22")};
+    const struct dt_attempt attempt = attempted(
+        &harness,
+        test_case("{'family':'fold','passes':'lower-affine,canonicalize','ops':["
+                  "{'id':'x','op':'argument','type':'index'},"
+                  "{'id':'k','op':'arith.constant','value':'0x4000000000000000','type':'index'},"
+                  "{'id':'a','op':'affine.apply','expr':['*',['dim','x'],2],'type':'index'},"
+                  "{'op':'arith.muli','flags':['nsw'],'args':['a','k'],'type':'index'}]}"),
+        test_arena());
+    const struct dt_attempt least = dt_shrink(&harness, &attempt);
+    assert_int_equal(least.trial.verdict.outcome, DT_NEW_POISON);
+    assert_string_equal(dt_fold_generator.name_cause(&least.trial, NULL),
+                        "canonicalize: muli, flags");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cases_are_well_formed_and_keep_to_the_scope),
@@ -137,6 +212,9 @@ int main(void) {
         cmocka_unit_test(options_do_not_split_a_pipeline),
         cmocka_unit_test(the_cause_leaves_out_what_only_bounds_or_probes),
         cmocka_unit_test(another_operation_or_pass_does_not_resemble),
+        cmocka_unit_test(every_hit_of_one_fault_shrinks_to_one_cause),
+        cmocka_unit_test(poison_shrinks_to_the_wrong_value_behind_it),
+        cmocka_unit_test(a_pipeline_shrinks_through_the_output_of_its_first_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -111,7 +111,7 @@ static void offer_results(struct round *round) {
         struct dt_fold_case *fold = draft(round);
         return_only(fold, as_value(fold, at));
         offer(round);
-        if (uses_ranges) offer_probes(round, at, switches_pass);
+        offer_probes(round, at, switches_pass);
     }
     if (switches_pass) offer_pass(round, DT_FOLD_RANGE_PASS);
     if (may_switch_to(round, DT_FOLD_USUAL_PASSES)) offer_pass(round, DT_FOLD_USUAL_PASSES);
@@ -200,6 +200,38 @@ static void offer_leaves(struct round *round, uint16_t at) {
             fold->ops[at] = (struct dt_fold_op){code, .type = op->type, .operands = {value}};
             offer(round);
         }
+    }
+}
+
+/* Where any of many operations would do, to bound a value, to read it as signed or unsigned, or to
+ * show its bits, these put the same one in every case: an extension or a minimum. */
+static void offer_stand_ins(struct round *round, uint16_t at) {
+    const struct dt_fold_op *op = &round->fold->ops[at];
+    if (dt_fold_is_term(op) || op->type.is_index || dt_fold_kinds[op->code].operand_count == 0 ||
+        !has_room(round, 1))
+        return;
+    const enum dt_fold_form form = dt_fold_kinds[op->code].form;
+    const struct dt_fold_type narrower = {.bits = op->type.bits > 8 ? 8 : op->type.bits / 2,
+                                          .lanes = op->type.lanes};
+    const struct dt_fold_type wider = {.bits = op->type.bits < 16 ? 16 : 64,
+                                       .lanes = op->type.lanes};
+    for (unsigned is_signed = 0; is_signed <= 1; is_signed++) {
+        const uint8_t extension = is_signed ? DT_FOLD_EXTS : DT_FOLD_EXTU;
+        struct dt_fold_case *fold = draft(round);
+        const uint16_t unknown =
+            dt_fold_append(fold, (struct dt_fold_op){DT_FOLD_ARGUMENT, .type = narrower});
+        fold->ops[at] = (struct dt_fold_op){extension, .type = op->type, .operands = {unknown}};
+        if (narrower.bits > 0) offer(round);
+
+        fold = draft(round);
+        return_only(fold, dt_fold_append(fold, (struct dt_fold_op){extension, .type = wider,
+                                                                   .operands = {at}}));
+        offer(round);
+
+        if (form != DT_FOLD_FORM_BINARY && form != DT_FOLD_FORM_COMPARE) continue;
+        offer_op(round, at,
+                 dt_fold_pair(round->fold, is_signed ? DT_FOLD_MINS : DT_FOLD_MINU, 0,
+                              op->operands[0], op->operands[1]));
     }
 }
 
@@ -300,6 +332,7 @@ void dt_fold_simplify(const struct dt_case *any, const struct dt_family_scope *s
     for (uint16_t at = (uint16_t)fold->count; at-- > 0;) {
         offer_bypasses(&round, at, at, 2);
         if (fold->ops[at].code != DT_FOLD_ARGUMENT) offer_leaves(&round, at);
+        offer_stand_ins(&round, at);
         offer_plainer(&round, at);
     }
 }

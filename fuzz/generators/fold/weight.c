@@ -10,6 +10,7 @@ enum {
     PASS = 1 << 22,      /* more than any function */
     PASS_RANK = 1 << 14, /* more than a probe */
     OPERATION = 4096,
+    STAND_IN = 3840, /* an operation that the shrinker puts in the place of others */
     SYMBOLIC_DIVISOR = 2048,
     RESULT = 1024,
     CONSTANT = 768,
@@ -40,6 +41,10 @@ static uint64_t op_weight(const struct dt_fold_case *fold, const struct dt_fold_
     case DT_FOLD_TERM_DIM: return 0;
     case DT_FOLD_TERM_SYMBOL: return ORNAMENT;
     case DT_FOLD_SECOND: return RESULT;
+    case DT_FOLD_EXTU:
+    case DT_FOLD_EXTS:
+    case DT_FOLD_MINU:
+    case DT_FOLD_MINS: return STAND_IN;
     default: break;
     }
     const bool divides_by_symbol = op->code >= DT_FOLD_TERM_FLOORDIV &&
@@ -73,7 +78,6 @@ uint64_t dt_fold_weight(const struct dt_case *any) {
     }
     /* A probe only shows the fault of the value under it, so it is the lightest way to do that. */
     const uint16_t result = fold->results[0];
-    if (strcmp(fold->passes, DT_FOLD_RANGE_PASS) == 0 && dt_fold_probed(fold, result) != result)
-        weight -= OPERATION - RESULT;
+    if (dt_fold_probed(fold, result) != result) weight -= OPERATION - RESULT;
     return weight;
 }
