@@ -17,13 +17,20 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
     return hash;
 }
 
+/* So that causes which differ only in their last letter differ in every digit of the id. */
+static uint64_t mixed(uint64_t hash) {
+    hash = (hash ^ hash >> 33) * UINT64_C(0xff51afd7ed558ccd);
+    hash = (hash ^ hash >> 33) * UINT64_C(0xc4ceb9fe1a85ec53);
+    return hash ^ hash >> 33;
+}
+
 struct dt_id dt_signature_id(const struct dt_signature *signature) {
     uint64_t hash = hash_text(UINT64_C(0xcbf29ce484222325), signature->family);
     hash = hash_text(hash, signature->target);
     hash = hash_text(hash, dt_outcome_names[signature->outcome]);
     hash = hash_text(hash, signature->cause);
     struct dt_id id;
-    snprintf(id.text, sizeof id.text, "%012" PRIx64, (hash ^ hash << 32) >> 16);
+    snprintf(id.text, sizeof id.text, "%012" PRIx64, mixed(hash) >> 16);
     return id;
 }
 

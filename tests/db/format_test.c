@@ -1,0 +1,95 @@
+/* What a store promises across releases. */
+#include "db/schema.h"
+#include "tests/support/stores.h"
+
+#define COPY_FORMAT_1 "cp $SOURCE/tests/db/stores/format-1.db s.db && chmod u+w s.db"
+
+static void every_format_has_a_store_here(void **unused) {
+    (void)unused;
+    for (size_t version = 1; version <= dt_schema_version; version++) {
+        test_expect(0, "cp $SOURCE/tests/db/stores/format-%zu.db %zu.db", version, version);
+        test_expect(0, "[ $(sqlite3 %zu.db 'PRAGMA user_version') = %zu ]", version, version);
+    }
+}
+
+static void format_1_opens_whole(void **unused) {
+    (void)unused;
+    static const char listed[] =
+"d347bc1dea7a new 68 block fault:block-01 accepted-illegal L2\n"
+"69238d777f1c fixed 16 dma fault:dma-01 accepted-illegal L15\n"
+"a383fc153db1 ignored 12 gather fault:gather-01 refused-legal refused\n"
+"ae88319fd5a5 known 517 gather fault:gather-01 wasteful allocation\n"
+"7ab6904c05bb regressed 325 splat fault:splat-02 wrong-value wrong-data\n"
+"85f3849cac19 new 216 tdm fault:tdm-02 wrong-value wrong-data\n";
+    test_expect(0, COPY_FORMAT_1 " && cp s.db before");
+    assert_string_equal(test_expect(0, "difftest list --db s.db | sed 1d | tr -s ' '"), listed);
+    const char *shown = test_expect(
+        0, "for id in $(difftest list --db s.db | sed 1d | cut -c 1-12); do"
+           " difftest show $id --db s.db && difftest promote $id --db s.db || exit; done");
+    assert_contains(shown, "difftest replay d347bc1dea7a");
+ assert_contains(test_expect(0, "difftest list --json --db s.db"), "a fix is under review");
+    test_expect(0, "cmp s.db before && difftest merge s.db --db merged.db");
+    assert_string_equal(test_expect(0, "difftest list --db merged.db | sed 1d | tr -s ' '"), listed);
+    assert_string_equal(test_query("merged.db", "SELECT count(*), sum(cases) FROM runs"), "7|14000");
+    assert_contains(test_expect(1, "difftest replay --db s.db"), "(now regressed)");
+    assert_contains(test_expect(1, "difftest fuzz --resume --cases 2100 --db s.db"),
+                    "resumed after 2000 cases");
+}
+
+static void check_refused_untouched(const char *cause) {
+    static const char *const commands[] = {"list", "replay", "fuzz --cases 1", "mark 4 known", "baseline"};
+    test_expect(0, "cp s.db before");
+    for (size_t i = 0; i < DT_COUNT(commands); i++)
+        assert_contains(test_expect(2, "difftest %s --db s.db 2>&1", commands[i]), cause);
+    assert_contains(test_expect(2, "difftest merge s.db 2>&1"), cause);
+    assert_string_equal(test_expect(0, "cmp s.db before && ls"), "before\ns.db\n");
+}
+
+static void a_newer_store_is_refused_untouched(void **unused) {
+    (void)unused;
+    test_expect(0, COPY_FORMAT_1 " && sqlite3 s.db 'PRAGMA user_version = %zu'", dt_schema_version + 1);
+    check_refused_untouched("s.db: comes from a newer difftest");
+}
+
+/* The last statement of the first step fails, after the others have made their tables. */
+static void a_failed_migration_changes_nothing(void **unused) {
+    (void)unused;
+    test_expect(0, "sqlite3 s.db 'PRAGMA application_id = %d; CREATE TABLE findings (x)'",
+                DT_APPLICATION_ID);
+    check_refused_untouched("already exists");
+}
+
+static void the_file_of_another_program_is_refused_untouched(void **unused) {
+    (void)unused;
+    test_query("s.db", "CREATE TABLE runs (x)");
+    check_refused_untouched("is not a difftest store");
+    test_write("s.db", "some text\n");
+    check_refused_untouched("is not a difftest store");
+}
+
+/* The list is far longer than a pipe holds, so it stalls until the second command has ended. */
+static void a_long_list_is_whole_and_a_stalled_one_locks_nobody_out(void **unused) {
+    (void)unused;
+    test_expect(0, COPY_FORMAT_1);
+    test_query("s.db", "CREATE TEMP TABLE copies AS SELECT f.* FROM finding_records f,"
+                       " generate_series(1, 1024) WHERE id = '85f3849cac19';"
+                       "UPDATE copies SET id = 'x' || rowid, cause = rowid;"
+                       "INSERT INTO finding_records SELECT * FROM copies");
+    assert_string_equal(
+        test_expect(0, "difftest list --json --db s.db | { read -r first;"
+                       " difftest mark 85f3 known --db s.db && grep '\"cause\":\"[0-9]' >rest; } &&"
+                       " wc -l <rest && sort -u rest | wc -l"),
+        "1024\n1024\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FRESH_TEST(every_format_has_a_store_here),
+        FRESH_TEST(format_1_opens_whole),
+        FRESH_TEST(a_newer_store_is_refused_untouched),
+        FRESH_TEST(a_failed_migration_changes_nothing),
+        FRESH_TEST(the_file_of_another_program_is_refused_untouched),
+        FRESH_TEST(a_long_list_is_whole_and_a_stalled_one_locks_nobody_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
