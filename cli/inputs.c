@@ -4,6 +4,7 @@
 #include "core/case_file.h"
 #include "core/file.h"
 #include "core/json.h"
+#include "fuzz/artifact.h"
 #include "lowering/mlir/mlir.h"
 #include "lowering/mlir/source.h"
 
@@ -133,11 +134,45 @@ static bool read_functions(const struct dt_input_reader *reader, const char *pat
     return goes_on;
 }
 
+/* The same choices give the same case only in the same scope, so the target's own plays no part. */
+static struct dt_case *artifact_case(const struct dt_input_reader *reader,
+                                     const struct dt_family *family, const char *path,
+                                     struct dt_error *error) {
+    const char *scope_path = DT_GIVEN(reader->call, SCOPE);
+    struct dt_scope scope = {0};
+    scope.of[family->id] =
+        (struct dt_family_scope){true, .pipeline = DT_GIVEN(reader->call, PASSES)};
+    json_t *json = scope_path != NULL ? dt_file_json(scope_path, error) : NULL;
+    const bool has_scope =
+        scope_path == NULL || (json != NULL && dt_scope_read(&scope, json, reader->arena, error));
+    json_decref(json);
+    size_t count = 0;
+    const char *bytes =
+        has_scope ? dt_file_bytes(path, DT_MAX_CASE_BYTES, &count, reader->arena, error) : NULL;
+    if (bytes == NULL) return NULL;
+    struct dt_case *any =
+        dt_artifact_case(family, (const uint8_t *)bytes, count, &scope, reader->arena);
+    if (any == NULL) dt_error_set(error, "is a fuzzer's input that gives no case in this scope");
+    return any;
+}
+
+static bool read_artifact(const struct dt_input_reader *reader, const struct dt_family *family,
+                          const char *path) {
+    struct dt_error error;
+    struct dt_case *any = artifact_case(reader, family, path, &error);
+    return any != NULL ? give(reader, (struct dt_input){.path = path, .any = any})
+                       : give_problem(reader, path, 0, error.text);
+}
+
 static bool read_file(const struct dt_input_reader *reader, const char *path) {
     if (dt_is_mlir_path(path)) return read_functions(reader, path);
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return give_problem(reader, path, 0, strerror(errno));
-    const bool goes_on = read_json_cases(reader, path, descriptor);
+    uint8_t start[DT_MAX_HEADING_BYTES];
+    const ssize_t count = pread(descriptor, start, sizeof start, 0);
+    const struct dt_family *family = count > 0 ? dt_artifact_family(start, (size_t)count) : NULL;
+    const bool goes_on = family != NULL ? read_artifact(reader, family, path)
+                                        : read_json_cases(reader, path, descriptor);
     close(descriptor);
     return goes_on;
 }

@@ -1,5 +1,6 @@
 /* `fuzz` and `sweep`. */
 #include "cli/commands.h"
+#include "cli/guided.h"
 #include "cli/harness.h"
 #include "cli/resume.h"
 #include "cli/series.h"
@@ -157,6 +158,7 @@ enum dt_exit dt_fuzz_command(struct dt_call *call) {
     struct dt_series series;
     enum dt_exit status = dt_open_given_target(call);
     if (status == DT_EXIT_CLEAN) status = dt_choose_series(call, &series);
+    if (status == DT_EXIT_CLEAN && DT_GIVEN(call, GUIDED)) status = dt_guided_check(call, &series);
     if (status != DT_EXIT_CLEAN) return status;
     struct dt_campaign campaign = {.harness = &call->harness,
                                    .series = &series,
@@ -165,7 +167,8 @@ enum dt_exit dt_fuzz_command(struct dt_call *call) {
     status = DT_EXIT_BAD_INPUT;
     if (prepare(call, &campaign)) {
         put_opening(call);
-        status = conclude(call, dt_campaign_run(&campaign, &call->error));
+        status = conclude(call, DT_GIVEN(call, GUIDED) ? dt_guided_run(call, &campaign)
+                                                       : dt_campaign_run(&campaign, &call->error));
     }
     dt_backlog_free(&campaign.backlog);
     return status;

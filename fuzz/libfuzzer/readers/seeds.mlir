@@ -1,0 +1,179 @@
+"builtin.module"() ({
+  "gpu.module"() <{sym_name = "kernels"}> ({
+    "gpu.func"() <{function_type = (memref<4x40x64xf16>) -> ()}> ({
+    ^bb0(%arg0: memref<4x40x64xf16>):
+      %0 = "memref.subview"(%arg0) <{operandSegmentSizes = array<i32: 1, 0, 0, 0>, static_offsets = array<i64: 2, 0, 0>, static_sizes = array<i64: 1, 40, 64>, static_strides = array<i64: 1, 1, 1>}> : (memref<4x40x64xf16>) -> memref<40x64xf16, strided<[64, 1], offset: 5120>>
+      %1 = "xegpu.create_nd_tdesc"(%0) <{operandSegmentSizes = array<i32: 1, 0, 0, 0>}> : (memref<40x64xf16, strided<[64, 1], offset: 5120>>) -> !xegpu.tensor_desc<16x16xf16>
+      "affine.for"() <{lowerBoundMap = affine_map<() -> (16)>, operandSegmentSizes = array<i32: 0, 0, 0>, step = 16 : index, upperBoundMap = affine_map<() -> (48)>}> ({
+      ^bb0(%arg1: index):
+        %2 = "xegpu.load_nd"(%1, %arg1) <{const_offsets = array<i64: 32, -9223372036854775808>, packed}> : (!xegpu.tensor_desc<16x16xf16>, index) -> vector<16xf16>
+        "affine.yield"() : () -> ()
+      }) : () -> ()
+      "gpu.return"() : () -> ()
+    }) {gpu.kernel, sym_name = "load", workgroup_attributions = 0 : i64} : () -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "llvm.func"() <{CConv = #llvm.cconv<ccc>, function_type = !llvm.func<void (ptr<1>, i32)>, linkage = #llvm.linkage<external>, sym_name = "load", unnamed_addr = 0 : i64, visibility_ = 0 : i64}> ({
+  ^bb0(%arg0: !llvm.ptr<1>, %arg1: i32):
+    %0 = "llvm.mlir.constant"() <{value = 0 : i32}> : () -> i32
+    %1 = "llvm.mlir.constant"() <{value = 2 : i32}> : () -> i32
+    %2 = "llvm.mlir.constant"() <{value = 8 : i32}> : () -> i32
+    %3 = "llvm.mlir.constant"() <{value = 16 : i32}> : () -> i32
+    %4 = "llvm.mlir.constant"() <{value = 63 : i64}> : () -> i64
+    %5 = "llvm.mlir.constant"() <{value = 128 : i32}> : () -> i32
+    %6 = "llvm.mlir.constant"() <{value = 256 : i32}> : () -> i32
+    %7 = "gpu.subgroup_id"() : () -> index
+    %8 = "arith.index_cast"(%7) : (index) -> i32
+    %9 = "llvm.ptrtoint"(%arg0) : (!llvm.ptr<1>) -> i64
+    %10 = "llvm.and"(%9, %4) : (i64, i64) -> i64
+    %11 = "llvm.sub"(%9, %10) <{overflowFlags = 0 : i32}> : (i64, i64) -> i64
+    %12 = "llvm.inttoptr"(%11) : (i64) -> !llvm.ptr<1>
+    %13 = "llvm.trunc"(%10) <{overflowFlags = 0 : i32}> : (i64) -> i32
+    %14 = "llvm.udiv"(%13, %1) : (i32, i32) -> i32
+    %15 = "llvm.add"(%5, %13) <{overflowFlags = 0 : i32}> : (i32, i32) -> i32
+    %16 = "llvm.add"(%3, %14) <{overflowFlags = 0 : i32}> : (i32, i32) -> i32
+    %17 = "llvm.mul"(%8, %3) <{overflowFlags = 0 : i32}> : (i32, i32) -> i32
+    %18 = "llvm.add"(%17, %2) <{overflowFlags = 0 : i32}> : (i32, i32) -> i32
+    %19 = "llvm.add"(%17, %2) <{overflowFlags = 0 : i32}> : (i32, i32) -> i32
+    %20 = "llvm.add"(%18, %2) <{overflowFlags = 0 : i32}> : (i32, i32) -> i32
+    %21 = "xevm.blockload2d"(%12, %15, %arg1, %6, %16, %19) <{elem_size_in_bits = 16 : i32, pack_register = false, tile_height = 8 : i32, tile_width = 16 : i32, transpose = false, v_blocks = 2 : i32}> : (!llvm.ptr<1>, i32, i32, i32, i32, i32) -> vector<16xi16>
+    "difftest.place"(%21, %17, %0) : (vector<16xi16>, i32, i32) -> ()
+    %22 = "xevm.blockload2d"(%12, %15, %arg1, %6, %16, %20) <{elem_size_in_bits = 16 : i32, pack_register = false, tile_height = 8 : i32, tile_width = 16 : i32, transpose = false, v_blocks = 2 : i32}> : (!llvm.ptr<1>, i32, i32, i32, i32, i32) -> vector<16xi16>
+    "difftest.place"(%22, %18, %0) : (vector<16xi16>, i32, i32) -> ()
+    "llvm.return"() : () -> ()
+  }) {difftest.block_size = array<i32: 64, 1, 1>} : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (memref<?x256xi8>, memref<4096xi8>, index) -> (), sym_name = "copy"}> ({
+  ^bb0(%arg0: memref<?x256xi8>, %arg1: memref<4096xi8>, %arg2: index):
+    %0 = "arith.constant"() <{value = 0 : index}> : () -> index
+    %1 = "arith.constant"() <{value = 1 : index}> : () -> index
+    %2 = "arith.constant"() <{value = 2 : index}> : () -> index
+    %3 = "arith.constant"() <{value = 2147483646 : index}> : () -> index
+    %4 = "arith.constant"() <{value = 2147483647 : index}> : () -> index
+    %5 = "arith.constant"() <{value = 2147483646 : i64}> : () -> i64
+    %6 = "gpu.thread_id"() <{dimension = #gpu<dim x>}> : () -> index
+    %7 = "memref.alloc"() <{operandSegmentSizes = array<i32: 0, 0>}> : () -> memref<32x128xi8, #gpu.address_space<workgroup>>
+    %8 = "memref.alloc"() <{operandSegmentSizes = array<i32: 0, 0>}> : () -> memref<32x128xi8, #gpu.address_space<workgroup>>
+    %9:6 = "memref.extract_strided_metadata"(%arg0) : (memref<?x256xi8>) -> (memref<i8>, index, index, index, index, index)
+    %10 = "memref.reinterpret_cast"(%arg0, %9#1, %3) <{operandSegmentSizes = array<i32: 1, 1, 1, 0>, static_offsets = array<i64: -9223372036854775808>, static_sizes = array<i64: -9223372036854775808>, static_strides = array<i64: 1>}> : (memref<?x256xi8>, index, index) -> memref<?xi8, strided<[1], offset: ?>>
+    %11 = "amdgpu.fat_raw_buffer_cast"(%10, %5) <{boundsCheck = true, operandSegmentSizes = array<i32: 1, 1, 0>, resetOffset}> : (memref<?xi8, strided<[1], offset: ?>>, i64) -> memref<?xi8, #amdgpu.address_space<fat_raw_buffer>>
+    "scf.for"(%0, %2, %1) ({
+    ^bb0(%arg3: index):
+      %12 = "affine.apply"(%6, %arg3) <{map = affine_map<()[s0, s1] -> (s0 floordiv 8 + s1 * 16)>}> : (index, index) -> index
+      %13 = "affine.apply"(%6) <{map = affine_map<()[s0] -> (s0 mod 8)>}> : (index) -> index
+      %14 = "affine.apply"(%12) <{map = affine_map<()[s0] -> (s0 mod 8)>}> : (index) -> index
+      %15 = "arith.xori"(%13, %14) : (index, index) -> index
+      %16 = "affine.apply"(%12, %15) <{map = affine_map<()[s0, s1] -> (s0 * 256 + s1 * 16 + 128)>}> : (index, index) -> index
+      %17 = "vector.broadcast"(%12) : (index) -> vector<1xindex>
+      %18 = "vector.broadcast"(%arg2) : (index) -> vector<1xindex>
+      %19 = "arith.cmpi"(%17, %18) <{predicate = 2 : i64}> : (vector<1xindex>, vector<1xindex>) -> vector<1xi1>
+      %20 = "vector.extract"(%19) <{static_position = array<i64: 0>}> : (vector<1xi1>) -> i1
+      %21 = "arith.select"(%20, %16, %4) : (i1, index, index) -> index
+      %22 = "gpu.subgroup_broadcast"(%12) <{broadcast_type = #gpu<broadcast first_active_lane>}> : (index) -> index
+      "amdgpu.gather_to_lds"(%11, %21, %7, %22, %0) <{operandSegmentSizes = array<i32: 1, 1, 1, 2>, transferType = vector<16xi8>}> : (memref<?xi8, #amdgpu.address_space<fat_raw_buffer>>, index, memref<32x128xi8, #gpu.address_space<workgroup>>, index, index) -> ()
+      "amdgpu.gather_to_lds"(%arg1, %0, %8, %22, %0) <{operandSegmentSizes = array<i32: 1, 1, 1, 2>, transferType = vector<4xi8>}> : (memref<4096xi8>, index, memref<32x128xi8, #gpu.address_space<workgroup>>, index, index) -> ()
+      "scf.yield"() : () -> ()
+    }) : (index, index, index) -> ()
+    "amdgpu.lds_barrier"() : () -> ()
+    "func.return"() : () -> ()
+  }) {difftest.swizzle = array<i64: 16, 8>} : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (memref<f16>) -> (), sym_name = "load"}> ({
+  ^bb0(%arg0: memref<f16>):
+    %0 = "arith.constant"() <{value = 0 : index}> : () -> index
+    %1 = "arith.constant"() <{value = 32 : index}> : () -> index
+    %2 = "arith.constant"() <{value = 56 : index}> : () -> index
+    %3 = "arith.constant"() <{value = 2 : i32}> : () -> i32
+    %4 = "arith.constant"() <{value = 16 : i32}> : () -> i32
+    %5 = "gpu.block_id"() <{dimension = #gpu<dim x>}> : () -> index
+    %6 = "gpu.block_id"() <{dimension = #gpu<dim y>}> : () -> index
+    %7 = "gpu.thread_id"() <{dimension = #gpu<dim x>, upper_bound = 64 : index}> : () -> index
+    %8 = "gpu.thread_id"() <{dimension = #gpu<dim y>, upper_bound = 2 : index}> : () -> index
+    %9 = "memref.reinterpret_cast"(%arg0, %0) <{operandSegmentSizes = array<i32: 1, 1, 0, 0>, static_offsets = array<i64: -9223372036854775808>, static_sizes = array<i64: 56, 56>, static_strides = array<i64: 64, 1>}> : (memref<f16>, index) -> memref<56x56xf16, strided<[64, 1], offset: ?>>
+    %10 = "memref.alloc"() <{operandSegmentSizes = array<i32: 0, 0>}> : () -> memref<1152xi8, #gpu.address_space<workgroup>>
+    %11 = "memref.view"(%10, %0) : (memref<1152xi8, #gpu.address_space<workgroup>>, index) -> memref<16x36xf16, #gpu.address_space<workgroup>>
+    %12 = "affine.apply"(%7, %8) <{map = affine_map<()[s0, s1] -> ((s0 floordiv 32) * 4 + s1 * 8)>}> : (index, index) -> index
+    %13 = "gpu.subgroup_broadcast"(%12) <{broadcast_type = #gpu<broadcast first_active_lane>}> : (index) -> index
+    %14 = "affine.apply"(%5, %13) <{map = affine_map<()[s0, s1] -> (s0 * 16 + s1)>}> : (index, index) -> index
+    %15 = "arith.muli"(%6, %1) <{overflowFlags = #arith.overflow<nsw>}> : (index, index) -> index
+    %16 = "affine.max"(%14) <{map = affine_map<()[s0] -> (-s0 + 56, 0)>}> : (index) -> index
+    %17 = "arith.subi"(%2, %15) <{overflowFlags = #arith.overflow<none>}> : (index, index) -> index
+    %18 = "amdgpu.make_dma_base"(%9, %14, %15, %11, %13, %0) <{operandSegmentSizes = array<i32: 1, 2, 1, 2>}> : (memref<56x56xf16, strided<[64, 1], offset: ?>>, index, index, memref<16x36xf16, #gpu.address_space<workgroup>>, index, index) -> !amdgpu.tdm_base<f16>
+    %19 = "amdgpu.make_dma_descriptor"(%18, %16, %17, %3, %4) <{global_static_sizes = array<i64: -9223372036854775808, -9223372036854775808>, global_static_strides = array<i64: 64, 1>, operandSegmentSizes = array<i32: 1, 2, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0>, shared_static_sizes = array<i64: 4, 32>}> : (!amdgpu.tdm_base<f16>, index, index, i32, i32) -> !amdgpu.tdm_descriptor
+    "amdgpu.tensor_load_to_lds"(%19) : (!amdgpu.tdm_descriptor) -> ()
+    "rocdl.s.wait.tensorcnt"() <{count = 0 : i16}> : () -> ()
+    "amdgpu.lds_barrier"() : () -> ()
+    "func.return"() : () -> ()
+  }) {difftest.block_id = array<i64: 3, 1, 0>, gpu.known_block_size = array<i32: 64, 2, 1>} : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (i8, i8) -> i8, sym_name = "integers"}> ({
+  ^bb0(%arg0: i8, %arg1: i8):
+    %0 = "arith.constant"() <{value = -3 : i8}> : () -> i8
+    %1 = "arith.addi"(%arg0, %0) <{overflowFlags = #arith.overflow<nsw>}> : (i8, i8) -> i8
+    %2 = "arith.ceildivsi"(%1, %arg1) : (i8, i8) -> i8
+    %3 = "arith.extsi"(%2) : (i8) -> i16
+    %4 = "arith.trunci"(%3) <{overflowFlags = #arith.overflow<none>}> : (i16) -> i8
+    %5 = "arith.cmpi"(%4, %arg1) <{predicate = 6 : i64}> : (i8, i8) -> i1
+    %6 = "arith.select"(%5, %4, %arg0) : (i1, i8, i8) -> i8
+    %7:2 = "arith.mulsi_extended"(%6, %arg1) : (i8, i8) -> (i8, i8)
+    "func.return"(%7#1) : (i8) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (index, index) -> index, sym_name = "indices"}> ({
+  ^bb0(%arg0: index, %arg1: index):
+    %0 = "affine.apply"(%arg0, %arg1) <{map = affine_map<(d0)[s0] -> (((d0 * 4 + s0) floordiv 3) mod 7)>}> : (index, index) -> index
+    %1 = "affine.min"(%0) <{map = affine_map<(d0) -> (d0 ceildiv 2, 9)>}> : (index) -> index
+    %2:2 = "affine.delinearize_index"(%1) <{static_basis = array<i64: 4, 8>}> : (index) -> (index, index)
+    %3 = "affine.linearize_index"(%2#1, %2#0) <{disjoint = false, operandSegmentSizes = array<i32: 2, 0>, static_basis = array<i64: 8, 4>}> : (index, index) -> index
+    %4 = "index.add"(%3, %arg1) : (index, index) -> index
+    %5 = "arith.index_cast"(%4) : (index) -> i32
+    %6 = "arith.index_castui"(%5) : (i32) -> index
+    "func.return"(%6) : (index) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "llvm.func"() <{CConv = #llvm.cconv<ccc>, function_type = !llvm.func<i32 (i32)>, linkage = #llvm.linkage<external>, sym_name = "scalars", unnamed_addr = 0 : i64, visibility_ = 0 : i64}> ({
+  ^bb0(%arg0: i32):
+    %0 = "llvm.mlir.constant"() <{value = 5 : i32}> : () -> i32
+    %1 = "llvm.shl"(%arg0, %0) <{overflowFlags = 2 : i32}> : (i32, i32) -> i32
+    %2 = "llvm.udiv"(%1, %0) <{isExact}> : (i32, i32) -> i32
+    "llvm.return"(%2) : (i32) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (vector<2x4xi8>, i8) -> vector<4xi8>, sym_name = "lanes"}> ({
+  ^bb0(%arg0: vector<2x4xi8>, %arg1: i8):
+    %0 = "vector.transpose"(%arg0) <{permutation = array<i64: 1, 0>}> : (vector<2x4xi8>) -> vector<4x2xi8>
+    %1 = "vector.shape_cast"(%0) : (vector<4x2xi8>) -> vector<8xi8>
+    %2 = "vector.extract_strided_slice"(%1) <{offsets = [2], sizes = [4], strides = [1]}> : (vector<8xi8>) -> vector<4xi8>
+    %3 = "vector.broadcast"(%arg1) : (i8) -> vector<4xi8>
+    %4 = "vector.shuffle"(%2, %3) <{mask = array<i64: 0, 5, -1, 3>}> : (vector<4xi8>, vector<4xi8>) -> vector<4xi8>
+    %5 = "vector.insert"(%4, %arg0) <{static_position = array<i64: 1>}> : (vector<4xi8>, vector<2x4xi8>) -> vector<2x4xi8>
+    %6 = "vector.extract"(%5) <{static_position = array<i64: 1>}> : (vector<2x4xi8>) -> vector<4xi8>
+    %7 = "vector.constant_mask"() <{mask_dim_sizes = array<i64: 3>}> : () -> vector<4xi1>
+    %8 = "arith.constant"() <{value = dense<[1, 2, 3, 4]> : vector<4xi8>}> : () -> vector<4xi8>
+    %9 = "arith.select"(%7, %6, %8) : (vector<4xi1>, vector<4xi8>, vector<4xi8>) -> vector<4xi8>
+    "func.return"(%9) : (vector<4xi8>) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (tensor<4x6xi8>, vector<2xi8>) -> vector<4xi8>, sym_name = "slices"}> ({
+  ^bb0(%arg0: tensor<4x6xi8>, %arg1: vector<2xi8>):
+    %0 = "arith.constant"() <{value = 1 : index}> : () -> index
+    %1 = "arith.constant"() <{value = 0 : i8}> : () -> i8
+    %2 = "tensor.extract_slice"(%arg0) <{operandSegmentSizes = array<i32: 1, 0, 0, 0>, static_offsets = array<i64: 1, 0>, static_sizes = array<i64: 2, 3>, static_strides = array<i64: 1, 2>}> : (tensor<4x6xi8>) -> tensor<2x3xi8>
+    %3 = "tensor.pad"(%2) <{operandSegmentSizes = array<i32: 1, 0, 0>, static_high = array<i64: 1, 0>, static_low = array<i64: 0, 1>}> ({
+    ^bb0(%arg2: index, %arg3: index):
+      "tensor.yield"(%1) : (i8) -> ()
+    }) : (tensor<2x3xi8>) -> tensor<3x4xi8>
+    %4 = "tensor.collapse_shape"(%3) <{reassociation = [[0, 1]]}> : (tensor<3x4xi8>) -> tensor<12xi8>
+    %5 = "vector.transfer_write"(%arg1, %4, %0) <{in_bounds = [true], operandSegmentSizes = array<i32: 1, 1, 1, 0>, permutation_map = affine_map<(d0) -> (d0)>}> : (vector<2xi8>, tensor<12xi8>, index) -> tensor<12xi8>
+    %6 = "vector.transfer_read"(%5, %0, %1) <{in_bounds = [false], operandSegmentSizes = array<i32: 1, 1, 1, 0>, permutation_map = affine_map<(d0) -> (d0)>}> : (tensor<12xi8>, index, i8) -> vector<4xi8>
+    "func.return"(%6) : (vector<4xi8>) -> ()
+  }) : () -> ()
+}) : () -> ()
