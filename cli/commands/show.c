@@ -1,30 +1,59 @@
 #include "cli/commands.h"
+#include "cli/harness.h"
 #include "cli/stored.h"
 #include "core/json.h"
 #include "reports/explain.h"
 #include "reports/finding.h"
+#include "reports/reproducer.h"
 
 #include <string.h>
 
-enum dt_exit dt_show_command(struct dt_call *call) {
+static bool put_explanation(struct dt_call *call, FILE *out) {
     struct dt_findings findings;
-    if (!dt_open_store(call, DT_TO_READ) || !dt_named_findings(call, &findings))
-        return DT_EXIT_BAD_INPUT;
+    if (!dt_named_findings(call, &findings)) return false;
     const struct dt_finding *finding = findings.at;
     if (DT_GIVEN(call, JSON)) {
-        dt_json_print(stdout, dt_finding_json(finding, true));
-        return DT_EXIT_CLEAN;
+        dt_json_print(out, dt_finding_json(finding, true));
+        return true;
     }
-    const struct dt_case *any = dt_stored_case(call, finding, finding->shrunk_case, &call->arena);
-    struct dt_terms terms = {.fold_depth = (int32_t)finding->fold_depth, .thorough = true};
-    if (any == NULL || !dt_waive(&terms, finding->waived, &call->error)) return DT_EXIT_BAD_INPUT;
-    struct dt_attempt attempt = {
-        dt_answer_parse(any->family, finding->answer, strlen(finding->answer), &call->arena)};
-    attempt.trial = dt_judge(any, &attempt.answer, &terms, &call->arena);
-    dt_put_signature(stdout, &finding->signature);
-    putchar('\n');
-    dt_explain(stdout, &attempt, finding->note);
-    dt_put_replay_command(stdout, finding, dt_store_path(call));
-    putchar('\n');
-    return DT_EXIT_CLEAN;
+    struct dt_page page = {.arena = &call->arena};
+    dt_explain_finding(&page, finding);
+    dt_add_provenance(&page, finding, dt_store_path(call));
+    fprintf(out, "%s: ", dt_signature_id(&finding->signature).text);
+    dt_put_signature(out, &finding->signature);
+    fputs("\n\n", out);
+    dt_put_page(out, &page, dt_wants_colour(out));
+    return true;
+}
+
+static bool put_reproducer(struct dt_call *call, FILE *out) {
+    struct dt_findings findings;
+    if (!dt_named_findings(call, &findings)) return false;
+    const struct dt_case *any =
+        dt_stored_case(call, findings.at, findings.at->shrunk_case, &call->arena);
+    return any != NULL &&
+           (dt_put_reproducer(out, findings.at, any, call->harness.target, &call->arena,
+                              &call->error) ||
+            DT_FAIL_IN(&call->error, "no reproducer"));
+}
+
+/* The version that the finding came from, if it is one by name; else the newest. */
+static enum dt_exit open_mlir(struct dt_call *call) {
+    struct dt_findings findings;
+    if (!dt_named_findings(call, &findings)) return DT_EXIT_BAD_INPUT;
+    if (DT_GIVEN(call, TARGET)) return dt_open_given_target(call);
+    const char *spec = findings.at->target_spec;
+    const bool is_version = strncmp(spec, "mlir-", 5) == 0 && !dt_spec_names_program(spec);
+    return dt_open_target(call, is_version ? spec : "mlir", NULL);
+}
+
+enum dt_exit dt_show_command(struct dt_call *call) {
+    const bool reproduces = DT_GIVEN(call, REPRODUCER) != NULL;
+    if (reproduces && DT_GIVEN(call, JSON))
+        return dt_exit_if(DT_FAIL(&call->error, "show: takes --reproducer or --json, not both"));
+    if (!dt_open_store(call, DT_TO_READ)) return DT_EXIT_BAD_INPUT;
+    const enum dt_exit status = reproduces ? open_mlir(call) : DT_EXIT_CLEAN;
+    if (status != DT_EXIT_CLEAN) return status;
+    return dt_exit_if(dt_write_output(call, DT_GIVEN(call, OUTPUT),
+                                      reproduces ? put_reproducer : put_explanation));
 }

@@ -1,0 +1,37 @@
+#include "core/families/vector.h"
+#include "reports/draft.h"
+#include "reports/listing.h"
+#include "reports/picture.h"
+#include "reports/view.h"
+
+static void describe(FILE *out, const struct dt_case *any) {
+    const struct dt_vector_case *vector = (const struct dt_vector_case *)any;
+    const struct dt_vector_op *last = &vector->ops[vector->count - 1];
+    fprintf(out, "A function that gives a %s from %s goes through %s",
+            dt_vector_type_name(&last->type, true).text, dt_vector_forms[last->kind].name,
+            vector->passes);
+}
+
+static void list_function(struct dt_page *page, const char *label,
+                          const struct dt_vector_function *function) {
+    json_t *operations = dt_vector_function_write(function);
+    dt_page_say(page, label, "%s", "");
+    dt_list_operations(page, operations, true);
+    json_decref(operations);
+}
+
+static void show(struct dt_page *page, const struct dt_trial *trial, const void *program,
+                 const void *engine) {
+    (void)engine;
+    const struct dt_vector_function asked =
+        dt_vector_function_of((const struct dt_vector_case *)trial->any);
+    const struct dt_vector_function *given = &((const struct dt_vector_program *)program)->function;
+    dt_draw_comparison(page, trial);
+    list_function(page, "before", &asked);
+    if (given->count > 0)
+        list_function(page, "after", given);
+    else
+        dt_page_say(page, "after", "the output was compiled and run on the host");
+}
+
+const struct dt_view dt_vector_view = {.describe = describe, .show = show};

@@ -1,0 +1,14 @@
+/* A finding as a standalone .mlir file, for an upstream report. */
+#ifndef DT_REPORTS_REPRODUCER_H
+#define DT_REPORTS_REPRODUCER_H
+
+#include "db/finding.h"
+#include "lowering/target.h"
+
+#include <stdio.h>
+
+/* `any` is the finding's shrunk case. Writes nothing and fails if `mlir` cannot express it. */
+bool dt_put_reproducer(FILE *out, const struct dt_finding *finding, const struct dt_case *any,
+                       const struct dt_target *mlir, struct dt_arena *arena, struct dt_error *error);
+
+#endif
