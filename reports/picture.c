@@ -119,9 +119,9 @@ static void frame(struct picture *picture, int most_columns) {
     dt_wide row_length = picture->comparison->row_length;
     if (row_length <= element || row_length >= picture->end - picture->first)
         row_length = most_columns * element;
-    const dt_wide row_elements = (row_length + element - 1) / element;
-    const dt_wide elements = (picture->end - picture->first + element - 1) / element;
-    picture->columns = (int)DT_MIN(DT_MIN(row_elements, elements), most_columns);
+    const dt_wide row_elements =
+        (DT_MIN(row_length, picture->end - picture->first) + element - 1) / element;
+    picture->columns = (int)DT_MIN(row_elements, most_columns);
     const dt_wide left = DT_MIN(DT_MAX(offset % row_length / element - picture->columns / 3, 0),
                                 row_elements - picture->columns);
     dt_wide start =

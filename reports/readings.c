@@ -10,7 +10,7 @@ enum { MAX_VALUE_BYTES = 60 };
 void dt_read_number(struct dt_readings *readings, const char *name, int64_t value, const char *unit,
                     struct dt_arena *arena) {
     const char *text = dt_arena_printf(arena, value > UINT32_MAX ? "%#" PRIx64 : "%" PRId64, value);
-    *DT_APPEND(arena, readings->at, readings->count) = (struct dt_reading){name, unit, text, value};
+    *DT_APPEND(arena, readings->at, readings->count) = (struct dt_reading){name, unit, text, value, value == 0};
 }
 
 struct dt_readings dt_read_record(const struct dt_record *record, const void *holder,
@@ -18,6 +18,7 @@ struct dt_readings dt_read_record(const struct dt_record *record, const void *ho
     struct dt_readings readings = {0};
     for (; wanted->name != NULL; wanted++) {
         struct dt_field field = *dt_record_find(record, wanted->name);
+        const bool is_blank = (field.flags & DT_QUIET) && dt_field_is_default(&field, holder);
         field.flags &= ~(unsigned)DT_QUIET;
         json_t *json = dt_record_write(&(struct dt_record){&field, 1, record->bytes}, holder);
         json_t *value = json_object_get(json, field.name);
@@ -25,7 +26,8 @@ struct dt_readings dt_read_record(const struct dt_record *record, const void *ho
             field.name, wanted->unit,
             value == NULL           ? "null"
             : json_is_string(value) ? dt_arena_printf(arena, "%s", json_string_value(value))
-                                    : dt_json_in_arena(json_incref(value), arena)};
+                                    : dt_json_in_arena(json_incref(value), arena),
+ .is_blank = is_blank || value == NULL || json_is_null(value)};
         json_decref(json);
     }
     return readings;
@@ -41,16 +43,11 @@ static bool differs(struct dt_readings readings, struct dt_readings engine) {
     return false;
 }
 
-static bool is_blank(const struct dt_reading *reading) {
-    return strcmp(reading->text, "0") == 0 || strcmp(reading->text, "null") == 0 ||
-           strcmp(reading->text, "false") == 0;
-}
-
 void dt_add_readings(struct dt_page *page, struct dt_readings readings, struct dt_readings engine) {
     for (size_t i = 0; i < readings.count; i++) {
         const struct dt_reading *reading = &readings.at[i];
         const bool is_hint = differs_at(readings, engine, i);
-        if (is_blank(reading) && !is_hint) continue;
+        if (reading->is_blank && !is_hint) continue;
         const enum dt_tone tone = is_hint ? DT_TONE_HINT : DT_TONE_PLAIN;
         dt_page_row(page);
         dt_page_cell(page, tone, "%s", reading->name);

@@ -10,6 +10,7 @@ struct dt_reading {
     const char *unit; /* may be empty */
     const char *text;
     int64_t value; /* of a descriptor's field */
+    bool is_blank; /* 0, or the default of a key that is seldom given */
 };
 
 struct dt_readings {
@@ -24,7 +25,7 @@ void dt_read_number(struct dt_readings *readings, const char *name, int64_t valu
 struct dt_readings dt_read_record(const struct dt_record *record, const void *holder,
                                   const struct dt_reading *wanted, struct dt_arena *arena);
 
-/* Adds rows to the page's last section. `engine` may be empty. A field that is 0 on both sides is
+/* Adds rows to the page's last section. `engine` may be empty. A field that is blank on both sides is
  * left out. */
 void dt_add_readings(struct dt_page *page, struct dt_readings readings, struct dt_readings engine);
 
