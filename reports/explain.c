@@ -53,9 +53,17 @@ static struct dt_answer ask_engine(const struct dt_case *any, struct dt_arena *a
     return answer;
 }
 
+static void add_case_alone(struct dt_page *page, const struct dt_case *any) {
+    const struct dt_view *view = dt_views[any->family->id];
+    if (view->show_case != NULL) view->show_case(page, any);
+}
+
 static void add_evidence(struct dt_page *page, const struct dt_attempt *attempt) {
-    if (attempt->answer.kind != DT_ANSWER_PROGRAM) return;
     const struct dt_trial *trial = &attempt->trial;
+    if (attempt->answer.kind != DT_ANSWER_PROGRAM) {
+        add_case_alone(page, trial->any);
+        return;
+    }
     const struct dt_answer engine = ask_engine(trial->any, page->arena);
     if (engine.kind == DT_ANSWER_REFUSED)
         dt_page_say(page, "hint", "the engine refuses this case: %s", engine.text);
@@ -91,9 +99,12 @@ void dt_explain_finding(struct dt_page *page, const struct dt_finding *finding) 
         dt_page_say(page, "today", "the stored case cannot be judged: %s", error.text);
         return;
     }
-    if (dt_class_of(finding->signature.outcome) == DT_CLASS_BROKEN) return;
     struct dt_attempt attempt = {
         dt_answer_parse(any->family, finding->answer, strlen(finding->answer), page->arena)};
+    if (dt_class_of(finding->signature.outcome) == DT_CLASS_BROKEN && attempt.answer.kind != DT_ANSWER_PROGRAM) {
+ add_case_alone(page, any);
+ return;
+}
     attempt.trial = dt_judge(any, &attempt.answer, terms, page->arena);
     const struct dt_verdict *verdict = &attempt.trial.verdict;
     if (verdict->outcome != finding->signature.outcome)

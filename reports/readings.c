@@ -52,7 +52,7 @@ void dt_add_readings(struct dt_page *page, struct dt_readings readings, struct d
         dt_page_row(page);
         dt_page_cell(page, tone, "%s", reading->name);
         dt_page_cell(page, tone, "%s", dt_clipped(reading->text, MAX_VALUE_BYTES, page->arena));
-        dt_page_cell(page, DT_TONE_FAINT, "%s", reading->unit);
+        dt_page_cell(page, DT_TONE_FAINT, reading->unit[0] != '\0' ? "(%s)" : "%s", reading->unit);
         if (is_hint)
             dt_page_cell(page, tone, "<- hint: the engine has %s",
                          dt_clipped(engine.at[i].text, MAX_VALUE_BYTES, page->arena));

@@ -24,6 +24,8 @@ struct dt_view {
     /* Adds the evidence: pictures, fields, values. `engine` is its program, or NULL. */
     void (*show)(struct dt_page *page, const struct dt_trial *trial, const void *program,
                  const void *engine);
+    /* May be NULL. Adds what a sentence cannot say of the case, where there is no program. */
+    void (*show_case)(struct dt_page *page, const struct dt_case *any);
     /* NULL for a family with no descriptor words. `setting` is a case that gives only the device
      * and the kind of tile. */
     bool (*decode)(const struct dt_case *setting, const struct dt_descriptor *descriptor,

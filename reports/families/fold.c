@@ -99,4 +99,9 @@ static void show(struct dt_page *page, const struct dt_trial *trial, const void 
         list_trace(page, "after", &witness.actual, witness.actual_result, true);
 }
 
-const struct dt_view dt_fold_view = {.describe = describe, .show = show};
+static void show_case(struct dt_page *page, const struct dt_case *any) {
+    const struct dt_fold_trace trace = {dt_fold_case_function((const struct dt_fold_case *)any)};
+    list_trace(page, "before", &trace, 0, false);
+}
+
+const struct dt_view dt_fold_view = {.describe = describe, .show = show, .show_case = show_case};

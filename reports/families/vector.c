@@ -20,18 +20,22 @@ static void list_function(struct dt_page *page, const char *label,
     json_decref(operations);
 }
 
+static void show_case(struct dt_page *page, const struct dt_case *any) {
+    const struct dt_vector_function asked =
+        dt_vector_function_of((const struct dt_vector_case *)any);
+list_function(page, "before", &asked);
+}
+
 static void show(struct dt_page *page, const struct dt_trial *trial, const void *program,
                  const void *engine) {
     (void)engine;
-    const struct dt_vector_function asked =
-        dt_vector_function_of((const struct dt_vector_case *)trial->any);
     const struct dt_vector_function *given = &((const struct dt_vector_program *)program)->function;
     dt_draw_comparison(page, trial);
-    list_function(page, "before", &asked);
+    show_case(page, trial->any);
     if (given->count > 0)
         list_function(page, "after", given);
     else
         dt_page_say(page, "after", "the output was compiled and run on the host");
 }
 
-const struct dt_view dt_vector_view = {.describe = describe, .show = show};
+const struct dt_view dt_vector_view = {.describe = describe, .show = show, .show_case = show_case};
