@@ -1,0 +1,68 @@
+"""How soon each fault is found, and how small its case gets."""
+
+from dataclasses import dataclass
+from math import inf
+from statistics import median_high
+from typing import Any
+
+from .bench import Bench, print_table, run
+
+SEEDS, CASES, UNIFORM_CASES, MORE_SEEDS = 20, 200_000, 20_000, 100
+
+
+@dataclass(frozen=True)
+class Hunts:
+    """The cases to the first finding, by seed; infinite where `bound` did not reach one."""
+
+    cases: list[float]
+    bound: int
+
+    def cell(self, number: float) -> str:
+        return f"{number:,}" if number < inf else f"over {self.bound:,}"
+
+    def cells(self) -> list[str]:
+        return [self.cell(median_high(self.cases)), self.cell(max(self.cases))]
+
+
+def _hunt(bench: Bench, fault: Any, seeds: int, bound: int, mode: str) -> list[Any]:
+    target = f"fault:{fault['id']}"
+    return run(bench.driver("hunt"), target, fault["family"], seeds, bound, mode).rows
+
+
+def _seeded(bench: Bench, fault: Any, bound: int, mode: str) -> Hunts:
+    rows = _hunt(bench, fault, bench.scaled(SEEDS), bound, mode)
+    return Hunts([row["cases"] or inf for row in rows], bound)
+
+
+def _weights(bench: Bench, fault: Any) -> tuple[int, int]:
+    """The median over the usual seeds, and the smallest that many more reach."""
+    rows = _hunt(bench, fault, bench.scaled(MORE_SEEDS), CASES, "shrink")
+    weights = [row["weight"] for row in rows if row["cases"]] or [0]
+    return median_high(weights[: bench.scaled(SEEDS)]), min(weights)
+
+
+def measure(bench: Bench) -> None:
+    rows: list[list[object]] = []
+    medians: dict[str, Hunts] = {}
+    for fault in bench.faults():
+        ways = {
+            "uniform": _seeded(bench, fault, UNIFORM_CASES, "uniform"),
+            "generators": _seeded(bench, fault, CASES, "find"),
+        }
+        for way, hunts in ways.items():
+            medians.setdefault(way, Hunts([], hunts.bound)).cases.append(median_high(hunts.cases))
+        cells = [" / ".join(hunts.cells()) for hunts in ways.values()]
+        rows.append([fault["id"], *cells, *_weights(bench, fault)])
+    print_table(
+        f"Cases to the first finding over {bench.scaled(SEEDS)} seeds (median / worst)",
+        ["fault", *medians, "shrunk weight", "smallest known"],
+        rows,
+    )
+    print_table(
+        "Over all faults, by their medians",
+        ["choices", "faults found", "median fault", "hardest fault"],
+        (
+            [way, f"{sum(n < inf for n in hunts.cases)} of {len(rows)}", *hunts.cells()]
+            for way, hunts in medians.items()
+        ),
+    )
