@@ -53,7 +53,8 @@ static void judge_refusal(struct dt_trial *trial, const char *why) {
     const dt_rule_set broken = trial->legality.broken;
     if (broken != 0)
         settle(trial, DT_REFUSED, first_of(trial, broken)->id, why, first_of(trial, broken));
-    else if (trial->legality.may_refuse)
+    else if (trial->legality.may_refuse &&
+             !(trial->legality.is_feasible && dt_promises_its_best(trial->terms)))
         settle(trial, DT_REFUSED, "may-refuse", why, NULL);
     else
         dt_conclude(trial, DT_REFUSED_LEGAL, "refused", "the case breaks no rule, yet: %s", why);

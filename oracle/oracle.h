@@ -12,10 +12,17 @@ struct dt_terms {
     bool thorough;      /* tries every assignment up to 16 bits, where a campaign samples */
 };
 
+/* A target that states a fold depth, as the engine and its faults do, promises its best in every
+ * family: it lowers each feasible case, and takes no poorer program where a better one exists. */
+static inline bool dt_promises_its_best(const struct dt_terms *terms) {
+    return terms->fold_depth > 0;
+}
+
 /* What the reference says of a case before any program is seen. */
 struct dt_legality {
     dt_rule_set broken;     /* none: the case must not be refused */
     bool may_refuse;        /* legal, yet refusing is right too: a dynamic value, an open point */
+    bool is_feasible;       /* even so, it is known how to lower it */
     const char *not_judged; /* or why no answer to it is judged: the cause of an `unsupported` */
 };
 

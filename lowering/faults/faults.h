@@ -12,6 +12,12 @@ struct dt_fault {
     void (*plant)(void *rules); /* replaces one rule in a copy of the family's rules */
 };
 
+/* Defines plant_NUMBER, which puts the function `wrong` in place of one of a family's rules. */
+#define DT_PLANT(family, number, rule, wrong)                  \
+    static void plant_##number(void *rules) {                  \
+        ((struct dt_##family##_rules *)rules)->rule = (wrong); \
+    }
+
 struct dt_faults {
     const struct dt_fault *at;
     size_t count;

@@ -75,23 +75,18 @@ static struct dt_interval corners_wrap(struct dt_interval value, struct dt_inter
     return range;
 }
 
-#define PLANT(number, rule, wrong)                     \
-    static void plant_##number(void *rules) {          \
-        ((struct dt_fold_rules *)rules)->rule = wrong; \
-    }
-
-PLANT(01, truncate, cast_is_skipped)
-PLANT(02, zero_extend, cast_is_skipped)
-PLANT(03, evaluate, new_constant_is_ignored)
-PLANT(04, within_reach, only_one_step)
-PLANT(05, survives_round_trip, every_round_trip_survives)
-PLANT(06, merged_sum_flags, shared_flags_are_kept)
-PLANT(07, merged_product_flags, shared_flags_are_kept)
-PLANT(08, narrowing, unsigned_fit_will_do)
-PLANT(09, quotient_coefficient, coefficient_is_overwritten)
-PLANT(11, is_plus_one, true_is_plus_one)
-PLANT(12, expand_floor_division, divides_in_both_arms)
-PLANT(13, shifted_range, corners_wrap)
+DT_PLANT(fold, 01, truncate, cast_is_skipped)
+DT_PLANT(fold, 02, zero_extend, cast_is_skipped)
+DT_PLANT(fold, 03, evaluate, new_constant_is_ignored)
+DT_PLANT(fold, 04, within_reach, only_one_step)
+DT_PLANT(fold, 05, survives_round_trip, every_round_trip_survives)
+DT_PLANT(fold, 06, merged_sum_flags, shared_flags_are_kept)
+DT_PLANT(fold, 07, merged_product_flags, shared_flags_are_kept)
+DT_PLANT(fold, 08, narrowing, unsigned_fit_will_do)
+DT_PLANT(fold, 09, quotient_coefficient, coefficient_is_overwritten)
+DT_PLANT(fold, 11, is_plus_one, true_is_plus_one)
+DT_PLANT(fold, 12, expand_floor_division, divides_in_both_arms)
+DT_PLANT(fold, 13, shifted_range, corners_wrap)
 
 #define TRITON_XPU "intel/intel-xpu-backend-for-triton"
 #define LLVM "llvm/llvm-project"

@@ -77,22 +77,17 @@ static int64_t a_byte_at_least(int64_t index, int64_t element_bits) {
     return dt_gather_right_rules.byte_offset(index, DT_MAX(element_bits, 8));
 }
 
-#define PLANT(number, rule, wrong)                       \
-    static void plant_##number(void *rules) {            \
-        ((struct dt_gather_rules *)rules)->rule = wrong; \
-    }
-
-PLANT(01, tail, tail_even_when_aligned)
-PLANT(02, tail, no_tail)
-PLANT(03, phases, always_eight_phases)
-PLANT(04, source_column, column_without_xor)
-PLANT(05, tile, raw_outer_extent)
-PLANT(07, lds_index, index_by_source_stride)
-PLANT(s1, lane_elements, twelve_bytes_too)
-PLANT(s2, lane_elements, multiple_of_share)
-PLANT(s3, lane_elements, none_on_equal_waste)
-PLANT(s4, phases, phases_unchecked)
-PLANT(s5, byte_offset, a_byte_at_least)
+DT_PLANT(gather, 01, tail, tail_even_when_aligned)
+DT_PLANT(gather, 02, tail, no_tail)
+DT_PLANT(gather, 03, phases, always_eight_phases)
+DT_PLANT(gather, 04, source_column, column_without_xor)
+DT_PLANT(gather, 05, tile, raw_outer_extent)
+DT_PLANT(gather, 07, lds_index, index_by_source_stride)
+DT_PLANT(gather, s1, lane_elements, twelve_bytes_too)
+DT_PLANT(gather, s2, lane_elements, multiple_of_share)
+DT_PLANT(gather, s3, lane_elements, none_on_equal_waste)
+DT_PLANT(gather, s4, phases, phases_unchecked)
+DT_PLANT(gather, s5, byte_offset, a_byte_at_least)
 
 #define SUSPECTED "iree-org/wave ceaa2b57, inferred from its source"
 

@@ -30,16 +30,11 @@ static bool last_listed(int64_t alignment, int64_t best_alignment) {
     return true;
 }
 
-#define PLANT(number, rule, wrong)                      \
-    static void plant_##number(void *rules) {           \
-        ((struct dt_splat_rules *)rules)->rule = wrong; \
-    }
-
-PLANT(01, provides_groups, any_groups)
-PLANT(02, owes_spread, never_spread)
-PLANT(03, read_as_memref, unmarked_read)
-PLANT(04, stays_in_view, any_width)
-PLANT(05, wins_tie, last_listed)
+DT_PLANT(splat, 01, provides_groups, any_groups)
+DT_PLANT(splat, 02, owes_spread, never_spread)
+DT_PLANT(splat, 03, read_as_memref, unmarked_read)
+DT_PLANT(splat, 04, stays_in_view, any_width)
+DT_PLANT(splat, 05, wins_tie, last_listed)
 
 #define DIALECTS "torch-spyre/dataflow-scheduler-mlir-dialects"
 #define SCHEDULER "torch-spyre/dataflow-scheduler"

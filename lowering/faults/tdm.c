@@ -44,20 +44,15 @@ static bool any_piece(const struct dt_tdm_plan *plan) {
     return true;
 }
 
-#define PLANT(number, rule, wrong)                    \
-    static void plant_##number(void *rules) {         \
-        ((struct dt_tdm_rules *)rules)->rule = wrong; \
-    }
-
-PLANT(01, stride_field, stride_of_own_dimension)
-PLANT(02, stride_field, stride_in_32_bits)
-PLANT(03, takes_interval, any_interval)
-PLANT(04, extent_left, whole_extent)
-PLANT(05, takes_origin, negative_origin_too)
-PLANT(06, tile_field, tile_cut_in_two_dimensions)
-PLANT(08, tile_field, third_extent_twice)
-PLANT(09, extent_left, extent_that_wraps)
-PLANT(10, is_unbroken, any_piece)
+DT_PLANT(tdm, 01, stride_field, stride_of_own_dimension)
+DT_PLANT(tdm, 02, stride_field, stride_in_32_bits)
+DT_PLANT(tdm, 03, takes_interval, any_interval)
+DT_PLANT(tdm, 04, extent_left, whole_extent)
+DT_PLANT(tdm, 05, takes_origin, negative_origin_too)
+DT_PLANT(tdm, 06, tile_field, tile_cut_in_two_dimensions)
+DT_PLANT(tdm, 08, tile_field, third_extent_twice)
+DT_PLANT(tdm, 09, extent_left, extent_that_wraps)
+DT_PLANT(tdm, 10, is_unbroken, any_piece)
 
 static const struct dt_fault faults[] = {
     {"tdm-01", DT_FAMILY_tdm, "llvm/llvm-project PR 174008",

@@ -44,35 +44,28 @@ static bool by_both_ends(const int64_t *picks, size_t count, size_t period) {
     return memcmp(picks, picks + count - period, period * sizeof *picks) == 0;
 }
 
-#define PLANT(rule, wrong)                                 \
-    static void plant_##rule(void *rules) {                \
-        ((struct dt_vector_rules *)rules)->rule = (wrong); \
-    }
-
-PLANT(cast_is_broadcast, whenever_types_allow)
-PLANT(transpose_is_cast, by_extents_alone)
-PLANT(pad_start, after_high_padding)
-PLANT(mask_element, in_vector_order)
-PLANT(slice_place, between_places_too)
-PLANT(is_splat, by_both_ends)
+DT_PLANT(vector, 06, cast_is_broadcast, whenever_types_allow)
+DT_PLANT(vector, 01, transpose_is_cast, by_extents_alone)
+DT_PLANT(vector, 02, pad_start, after_high_padding)
+DT_PLANT(vector, 03, mask_element, in_vector_order)
+DT_PLANT(vector, 04, slice_place, between_places_too)
+DT_PLANT(vector, 05, is_splat, by_both_ends)
 
 #define SLIP "a planted slip, with no upstream report"
 
 static const struct dt_fault faults[] = {
     {"splat-06", DT_FAMILY_vector, "llvm/llvm-project issue 190614, fixed by PR 190230",
      "a shape_cast of a broadcast becomes one broadcast, even if other dimensions then repeat",
-     plant_cast_is_broadcast},
+     plant_06},
     {"vector-01", DT_FAMILY_vector, "llvm/llvm-project PR 73951, reverted by PR 74579",
-     "a transpose of a shape_cast is dropped if it swaps dimensions of equal extent",
-     plant_transpose_is_cast},
-    {"vector-02", DT_FAMILY_vector, SLIP, "tensor.pad puts its high padding first",
-     plant_pad_start},
+     "a transpose of a shape_cast is dropped if it swaps dimensions of equal extent", plant_01},
+    {"vector-02", DT_FAMILY_vector, SLIP, "tensor.pad puts its high padding first", plant_02},
     {"vector-03", DT_FAMILY_vector, SLIP,
-     "a permuted transfer reads its mask in the vector's order", plant_mask_element},
+     "a permuted transfer reads its mask in the vector's order", plant_03},
     {"vector-04", DT_FAMILY_vector, SLIP,
-     "a strided insert_slice also overwrites what lies between its elements", plant_slice_place},
+     "a strided insert_slice also overwrites what lies between its elements", plant_04},
     {"vector-05", DT_FAMILY_vector, SLIP,
-     "a shuffle becomes a splat if its first and last elements are the same", plant_is_splat},
+     "a shuffle becomes a splat if its first and last elements are the same", plant_05},
 };
 
 const struct dt_faults dt_vector_faults = {faults, DT_COUNT(faults)};

@@ -49,12 +49,9 @@ enum {
     CACHE_LINE_BYTES = 64,      /* a read that shares a line with the source cannot fault */
 };
 
-/* Passing on what the case gives, where it needed work or a refusal, is a missing check. */
-static bool breaks_rule(struct dt_trial *trial, const struct dt_block_matrix *matrix,
-                        const struct dt_block_load *load, size_t index, unsigned flaw) {
-    const enum dt_block_rule rule = flaw_rules[flaw].rule;
-    const bool is_passed_on = dt_block_avoidable_rules(matrix) & DT_RULE(rule);
-    return dt_breaks(trial, is_passed_on ? DT_ACCEPTED_ILLEGAL : DT_UNDEFINED, rule,
+static bool breaks_rule(struct dt_trial *trial, const struct dt_block_load *load, size_t index,
+                        unsigned flaw) {
+    return dt_breaks(trial, DT_UNDEFINED, flaw_rules[flaw].rule,
                      "load %zu has %s, which is undefined: base %" PRId64 ", width %" PRId64
                      ", height %" PRId64 ", pitch %" PRId64 ", x %" PRId64 ", y %" PRId64
                      ", %" PRId64 " x %" PRId64 " elements of %" PRId64 " bytes, blocks %" PRId64,
@@ -89,7 +86,7 @@ static bool loads_can_run(struct dt_trial *trial, const struct dt_block_matrix *
         }
         const unsigned flaws = dt_block_inspect(&matrix->block->device, load);
         for (unsigned flaw = 0; flaws >> flaw != 0; flaw++)
-            if ((flaws >> flaw & 1) && breaks_rule(trial, matrix, load, i, flaw)) return false;
+            if ((flaws >> flaw & 1) && breaks_rule(trial, load, i, flaw)) return false;
         bytes += loaded_bytes(load);
     }
     if (bytes <= MAX_LOADED_BYTES) return true;

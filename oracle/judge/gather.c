@@ -37,6 +37,15 @@ static const struct dt_rule rules[DT_GATHER_RULE_COUNT] = {
     [DT_GATHER_RULE_ALLOCATION] = {"allocation", DT_BASIS_OURS,
                                    "No more is allocated than the rows and the tail of the last "
                                    "load."},
+    [DT_GATHER_RULE_BEST_WIDTH] =
+        {"best-width", DT_BASIS_OURS,
+         "The engine takes the width with the shorter tail, and else the wider."},
+    [DT_GATHER_RULE_SWIZZLE_KEPT] =
+        {"swizzle-kept", DT_BASIS_OURS,
+         "The engine swizzles a row of 2, 4 or a multiple of 8 chunks, in as many phases up to 8."},
+    [DT_GATHER_RULE_WAVE_TILE] =
+        {"wave-tile", DT_BASIS_OURS,
+         "The engine gives each wave tile to one group of waves, if no lane is left over."},
 };
 
 /* Each step below returns false once it has set the verdict. */
@@ -186,6 +195,36 @@ static void judge_waste(struct dt_trial *trial, const struct dt_gather_program *
                   gather->pad);
 }
 
+static bool keeps_wave_tiles(const struct dt_gather_case *gather,
+                             const struct dt_gather_program *program) {
+    const int64_t group_waves = dt_gather_waves_a_wave_tile(gather, program->lane_bytes);
+    const int64_t waves = gather->threads / gather->device.lanes;
+    for (size_t i = 0; group_waves != 0 && i < program->loads.count; i++) {
+        const dt_wide place = (dt_wide)program->loads.at[i].lds_address * 8 / gather->type.bits;
+        const dt_wide element =
+            place / program->pitch * dt_gather_columns(gather) + place % program->pitch;
+        if (element / gather->wave_tile != (int64_t)i % waves / group_waves) return false;
+    }
+    return true;
+}
+
+static void judge_promise(struct dt_trial *trial, const struct dt_gather_program *program) {
+    const struct dt_gather_case *gather = case_of(trial);
+    const int64_t lane_bytes = dt_gather_best_lane_bytes(gather);
+    const int64_t phases = dt_gather_best_phases(gather, lane_bytes);
+    if (program->lane_bytes != lane_bytes)
+        dt_breaks(trial, DT_WASTEFUL, DT_GATHER_RULE_BEST_WIDTH,
+                  "a lane loads %" PRId64 " bytes where %" PRId64 " are better",
+                  program->lane_bytes, lane_bytes);
+    else if (program->swizzle.phases < phases)
+        dt_breaks(trial, DT_WASTEFUL, DT_GATHER_RULE_SWIZZLE_KEPT,
+                  "the swizzle has %" PRId64 " phases where the row allows %" PRId64,
+                  program->swizzle.phases, phases);
+    else if (!keeps_wave_tiles(gather, program))
+        dt_breaks(trial, DT_WASTEFUL, DT_GATHER_RULE_WAVE_TILE,
+                  "a wave loads outside its wave tile of %" PRId64 " elements", gather->wave_tile);
+}
+
 static void judge(struct dt_trial *trial, const void *any_program) {
     const struct dt_gather_program *program = any_program;
     if (!device_takes(trial, program) || !has_meaning(trial, program) ||
@@ -194,7 +233,11 @@ static void judge(struct dt_trial *trial, const void *any_program) {
     struct dt_comparison *comparison = new_comparison(trial, program);
     if (!expect(trial, program, &comparison->expected)) return;
     run(program, 8 / dt_gather_grain_bits(case_of(trial)->type), &comparison->actual);
-    if (dt_compare(trial, comparison) && trial->legality.broken == 0) judge_waste(trial, program);
+    if (!dt_compare(trial, comparison) || trial->legality.broken != 0) return;
+    judge_waste(trial, program);
+    if (trial->verdict.outcome == DT_AGREE && !trial->legality.may_refuse &&
+        dt_promises_its_best(trial->terms))
+        judge_promise(trial, program);
 }
 
 const struct dt_oracle dt_gather_oracle = {

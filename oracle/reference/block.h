@@ -50,8 +50,4 @@ const int32_t *dt_block_expect_lanes(const struct dt_block_matrix *matrix, int64
 
 struct dt_legality dt_block_legality(const struct dt_case *any, struct dt_arena *arena);
 
-/* The rules that a case breaks as it stands, but that a lowering can meet: by compensating the
- * base, splitting the tile, or inventing a pitch for a broadcast. */
-dt_rule_set dt_block_avoidable_rules(const struct dt_block_matrix *matrix);
-
 #endif

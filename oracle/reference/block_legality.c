@@ -1,5 +1,7 @@
 #include "oracle/reference/block.h"
 
+#include "oracle/reference/dynamic.h"
+
 /* The matrix as the one surface that describes it, before compensation. Elements narrower than a
  * byte are seen as bytes. */
 struct surface {
@@ -138,11 +140,46 @@ static dt_rule_set callers_rules(const struct dt_block_case *block, const struct
            broken_if(base || x || y, DT_BLOCK_RULE_FITS);
 }
 
-dt_rule_set dt_block_avoidable_rules(const struct dt_block_matrix *matrix) {
-    const struct surface surface = surface_of(matrix);
-    return broken_if(surface.misalignment != 0, DT_BLOCK_L1) |
-           broken_if(surface.is_broadcast, DT_BLOCK_L5) |
-           broken_if(!is_one_load(matrix->block, &surface), DT_BLOCK_L9);
+/* Whether the known divisors show that the base, the width, the pitch and x are aligned. */
+static bool is_provably_aligned(const struct dt_block_case *block, const struct surface *surface) {
+    const struct dt_window *values = &block->window, *divisors = &block->dynamic;
+    const size_t along = dt_block_entry(block, surface->along);
+    const size_t across = dt_block_entry(block, surface->across);
+    const dt_wide bits = block->type.bits, word_bits = DT_MAX(bits, 32);
+    for (size_t k = 0; k + 2 < values->shape.count; k++) {
+        const dt_wide step = (dt_wide)dt_known(&values->origin, &divisors->origin, k) *
+                             dt_known(&values->strides, &divisors->strides, k);
+        if (step % word_bits * bits % word_bits != 0) return false;
+    }
+    return !dt_is_dynamic(&divisors->strides, along) &&
+           (surface->misalignment == 0 || !dt_is_dynamic(&divisors->origin, along)) &&
+           dt_divisor(&divisors->shape, along) * bits % word_bits == 0 &&
+           dt_divisor(&divisors->origin, along) * bits % word_bits == 0 &&
+           dt_divisor(&divisors->strides, across) * bits % (8 * block->device.pitch_multiple) == 0;
+}
+
+/* Whether loads that the device has can cover a tile of any size, all within 32-bit coordinates. */
+static bool can_be_covered(const struct dt_block_matrix *matrix, const struct surface *surface) {
+    const struct dt_block_case *block = matrix->block;
+    const struct dt_block_device *device = &block->device;
+    const int64_t bits = block->type.bits;
+    const int64_t extents[] = {matrix->tile_rows, matrix->tile_row_units / matrix->element_units};
+    const dt_wide right =
+        surface->left + surface->misalignment + extents[surface->along] * bits / 8;
+    const bool is_column_major = surface->along == DT_BLOCK_ROWS;
+    const bool turns = is_column_major != (block->layout == DT_BLOCK_TRANSPOSE);
+    const int64_t longest_pitch =
+        device->max_pitch / device->pitch_multiple * device->pitch_multiple;
+    if (surface->is_broadcast &&
+        (surface->width + surface->misalignment > longest_pitch ||
+         block->window.shape.at[dt_block_entry(block, surface->across)] == DT_NONE))
+        return false;
+    return bits >= (turns             ? 16
+                    : is_column_major ? 8
+                                      : 4) &&
+           (bits < 64 || device->tiles == DT_BLOCK_WIDE_TILES) &&
+           fits_32_bits((right - 1) / surface->element_bytes) &&
+           fits_32_bits((dt_wide)matrix->origin[surface->across] + extents[surface->across] - 1);
 }
 
 struct dt_legality dt_block_legality(const struct dt_case *any, struct dt_arena *arena) {
@@ -167,5 +204,7 @@ struct dt_legality dt_block_legality(const struct dt_case *any, struct dt_arena 
         .broken = broken,
         .may_refuse = callers != 0 || moves_left_edge || surface.is_broadcast ||
                       block->padding == DT_BLOCK_NAN || !is_one_load(block, &surface),
+        .is_feasible = !moves_left_edge && is_provably_aligned(block, &surface) &&
+                       can_be_covered(&matrix, &surface),
     };
 }

@@ -55,11 +55,6 @@ bool dt_gather_must_keep_padding(const struct dt_gather_case *gather, int64_t la
            dt_gather_allocation_bytes(gather, pitch, lane_bytes) <= gather->device.lds_bytes;
 }
 
-/* What a lowering can rely on: an entry itself or, if it is dynamic, its divisor. */
-static int64_t known(const struct dt_ints *values, const struct dt_ints *divisors, size_t k) {
-    return dt_is_dynamic(divisors, k) ? divisors->at[k] : values->at[k];
-}
-
 static bool has_width(const struct dt_gather_device *device, int64_t lane_bytes) {
     for (size_t i = 0; i < device->lane_bytes.count; i++)
         if (device->lane_bytes.at[i] == lane_bytes) return true;
@@ -76,19 +71,48 @@ static enum dt_gather_rule obstacle(const struct dt_gather_case *gather,
         return DT_GATHER_RULE_ELEMENT;
     const int64_t elements = lane_bytes * 8 / bits;
     if (window->tile.at[last] % elements != 0) return DT_GATHER_RULE_ROW;
-    if (known(&window->shape, &dynamic->shape, last) % elements != 0) return DT_GATHER_RULE_BOUND;
-    if (known(&window->origin, &dynamic->origin, last) % elements != 0)
+    if (dt_known(&window->shape, &dynamic->shape, last) % elements != 0)
+        return DT_GATHER_RULE_BOUND;
+    if (dt_known(&window->origin, &dynamic->origin, last) % elements != 0)
         return DT_GATHER_RULE_ORIGIN;
     if (window->strides.at[last] != 1 || dt_is_dynamic(&dynamic->strides, last))
         return DT_GATHER_RULE_INNER_STRIDE;
     for (size_t k = 0; k < last; k++)
-        if (known(&window->strides, &dynamic->strides, k) % 8 * bits % 8 != 0)
+        if (dt_known(&window->strides, &dynamic->strides, k) % 8 * bits % 8 != 0)
             return DT_GATHER_RULE_PACKING;
     if (dt_ints_product(&window->tile) > DT_MAX_ELEMENTS ||
         dt_gather_allocation_bytes(gather, window->tile.at[last], lane_bytes) >
             gather->device.lds_bytes)
         return DT_GATHER_RULE_LDS;
     return DT_GATHER_RULE_MEANING;
+}
+
+int64_t dt_gather_best_lane_bytes(const struct dt_gather_case *gather) {
+    const int64_t columns = dt_gather_columns(gather);
+    if (obstacle(gather, &gather->dynamic, 16) != DT_GATHER_RULE_MEANING) return 4;
+    if (obstacle(gather, &gather->dynamic, 4) != DT_GATHER_RULE_MEANING) return 16;
+    const dt_wide narrow_bytes = dt_gather_allocation_bytes(gather, columns, 4);
+    return narrow_bytes < dt_gather_allocation_bytes(gather, columns, 16) ? 4 : 16;
+}
+
+int64_t dt_gather_best_phases(const struct dt_gather_case *gather, int64_t lane_bytes) {
+    const int64_t columns = dt_gather_columns(gather);
+    const int64_t lane_elements = lane_bytes * 8 / gather->type.bits;
+    const int64_t unit = DT_MAX(lane_elements, gather->read_elements);
+    if (!gather->swizzle || gather->window.tile.count == 1 || unit % lane_elements != 0 ||
+        columns % unit != 0)
+        return 0;
+    const int64_t chunks = columns / unit, phases = DT_MIN(chunks, 8);
+    return phases > 1 && 8 % phases == 0 && chunks % phases == 0 ? phases : 0;
+}
+
+int64_t dt_gather_waves_a_wave_tile(const struct dt_gather_case *gather, int64_t lane_bytes) {
+    const int64_t elements = dt_ints_product(&gather->window.tile);
+    const dt_wide share = (dt_wide)gather->threads / gather->device.lanes * gather->wave_tile;
+    if (gather->wave_tile == 0 || elements % gather->wave_tile != 0 || share % elements != 0 ||
+        elements * gather->type.bits % (gather->threads * lane_bytes * 8) != 0)
+        return 0;
+    return (int64_t)(share / elements);
 }
 
 /* Only lanes of 4 and 16 bytes fill their slots. A case breaks the rule that stops the width which

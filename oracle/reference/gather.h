@@ -22,6 +22,10 @@ enum dt_gather_rule {
     DT_GATHER_RULE_SWIZZLE_IN_ROW,
     DT_GATHER_RULE_PAD_KEPT,
     DT_GATHER_RULE_ALLOCATION,
+    /* These bind only a target that promises its best. */
+    DT_GATHER_RULE_BEST_WIDTH,
+    DT_GATHER_RULE_SWIZZLE_KEPT,
+    DT_GATHER_RULE_WAVE_TILE,
     DT_GATHER_RULE_COUNT,
 };
 
@@ -53,6 +57,15 @@ dt_wide dt_gather_padded_pitch(const struct dt_gather_case *gather);
 
 /* Whether dropping the padding is a waste, for a program whose lanes load `lane_bytes`. */
 bool dt_gather_must_keep_padding(const struct dt_gather_case *gather, int64_t lane_bytes);
+
+/* Of a legal case: the width that leaves the shorter tail, or the wider if they tie. */
+int64_t dt_gather_best_lane_bytes(const struct dt_gather_case *gather);
+
+/* The most phases, up to 8, of a swizzle that turns every chunk of a row; 0 if there is none. */
+int64_t dt_gather_best_phases(const struct dt_gather_case *gather, int64_t lane_bytes);
+
+/* How many waves share each wave tile, or 0 unless they can load it with no lane left over. */
+int64_t dt_gather_waves_a_wave_tile(const struct dt_gather_case *gather, int64_t lane_bytes);
 
 /* Every row at `pitch`, and the tail that the surplus lanes of the last load write. */
 dt_wide dt_gather_allocation_bytes(const struct dt_gather_case *gather, dt_wide pitch,

@@ -98,6 +98,8 @@ struct dt_legality dt_splat_legality(const struct dt_case *any, struct dt_arena 
     const bool dynamic_count = dynamic->count != DT_NONE;
     const bool dynamic_place = dynamic->view != DT_NONE || dynamic->start != DT_NONE;
     legality.may_refuse = is_open || dynamic_count || dynamic_place || dynamic->stride != DT_NONE;
+    const bool is_widened = repeats && loaded_elements(splat) != splat->count;
+    legality.is_feasible = !is_open && !dynamic_count && !is_widened;
     if ((dynamic_count && !fits) || ((dynamic_count || dynamic_place) && !in_view))
         legality.not_judged = DT_DYNAMIC_OUTSIDE_LIMITS;
     return legality;

@@ -76,13 +76,15 @@ static bool pieces_keep_step(int64_t waves, int64_t piece_bytes, int64_t every_b
     return true;
 }
 
-static dt_rule_set broken_by_split(const struct dt_tdm_case *tdm, struct dt_tdm_padding padding) {
+/* Of an extent that has an entry in `divisors`, only that is shared out. */
+static dt_rule_set broken_by_split(const struct dt_tdm_case *tdm, const struct dt_ints *divisors,
+                                   struct dt_tdm_padding padding) {
     const struct dt_ints *tile = &tdm->window.tile;
     int64_t waves_left = tdm->waves;
     bool has_several_rows = false;
     bool is_one_run = true;
     for (size_t k = 0; k < tile->count && waves_left > 1; k++) {
-        const int64_t parts = greatest_common_divisor(tile->at[k], waves_left);
+        const int64_t parts = greatest_common_divisor(dt_known(tile, divisors, k), waves_left);
         if (parts > 1 && has_several_rows) is_one_run = false;
         if (tile->at[k] > parts) has_several_rows = true;
         waves_left /= parts;
@@ -127,8 +129,12 @@ static void check_layout(const struct dt_tdm_case *tdm, struct dt_legality *lega
     if (padding_is_encodable(tdm)) padding = (struct dt_tdm_padding){tdm->pad, tdm->pad_every};
     const int64_t room_bytes = tdm->device.lds_bytes - tdm->lds_address;
     dt_wide bytes = dt_tdm_allocation_bytes(tdm, padding);
-    dt_rule_set broken = broken_by_split(tdm, padding);
+    static const struct dt_ints all_static;
+    dt_rule_set broken = broken_by_split(tdm, &all_static, padding);
     if (broken != 0 || bytes > room_bytes) legality->may_refuse = true;
+    legality->is_feasible = legality->may_refuse && bytes <= room_bytes &&
+                            !dt_is_dynamic(&tdm->dynamic.strides, tdm->window.tile.count - 1) &&
+                            broken_by_split(tdm, &tdm->dynamic.tile, padding) == 0;
 
     if (!dt_tdm_must_keep_padding(tdm)) {
         bytes = tile_bytes(tdm);

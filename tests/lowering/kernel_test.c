@@ -127,8 +127,7 @@ static void xevm_kernel_is_judged(void **state) {
     (void)state;
     static const struct variant variants[] = {
         {"as written", .verdict = "agree"},
-        {"the base is passed on", "blockload2d %aligned", "blockload2d %base", "accepted-illegal",
-         "L1"},
+        {"the base is passed on", "blockload2d %aligned", "blockload2d %base", "undefined", "L1"},
         {"x is not compensated", "%pitch, %x,", "%pitch, %c16,", "wrong-value"},
         {"a load goes to the wrong place", "(%lower, %lower_row", "(%lower, %upper_row",
          "wrong-value"},

@@ -94,7 +94,7 @@ static void past_bugs_are_told_from_right_programs(void **state) {
         {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[128,1],'offset':2",
          "'loads':[{'base':4,'width':128,'height':40,'pitch':256,'element_bytes':2,"
          "'tile_width':16,'tile_height':8}]",
-         "accepted-illegal: L1"},
+         "undefined: L1"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[128,1],'address':16",
          "'loads':[{'base':0,'width':144,'height':40,'pitch':256,'element_bytes':2,"
          "'tile_width':16,'tile_height':8,'x':8}]",
@@ -130,7 +130,7 @@ static void past_bugs_are_told_from_right_programs(void **state) {
         {"'type':'f16','shape':[40,64],'tile':[8,16],'blocks':4",
          "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
          "'tile_width':16,'tile_height':8,'blocks':4}]",
-         "accepted-illegal: L9"},
+         "undefined: L9"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'blocks':4",
          "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
          "'tile_width':16,'tile_height':8,'blocks':2},{'base':0,'width':128,'height':40,"
