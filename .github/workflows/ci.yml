@@ -12,6 +12,11 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
+    # The tests want Debian 12's packages, micromamba, and namespaces for a tmpfs and for Slurm.
+    container:
+      image: mambaorg/micromamba:debian12
+      options: --user root --privileged
     steps:
+      - run: apt-get update && apt-get install -y git make
       - uses: actions/checkout@v4
-      - run: sudo --preserve-env=CI .ci/run
+      - run: .ci/run

@@ -8,7 +8,8 @@ home=$PWD/slurm
 mkdir -p "$home/state" "$home/spool"
 export SLURM_CONF="$home/slurm.conf"
 port=$((20000 + $(shuf -i 0-4999 -n 1) * 2))
-echo CgroupPlugin=disabled >"$home/cgroup.conf"
+# slurmd must load a cgroup plugin; this one does nothing until a job is confined, and none is.
+echo CgroupPlugin=cgroup/v1 >"$home/cgroup.conf"
 cat >"$SLURM_CONF" <<END
 ClusterName=difftest
 SlurmctldHost=localhost(127.0.0.1)
@@ -33,11 +34,11 @@ SlurmdParameters=config_overrides
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=4
 PartitionName=all Nodes=localhost Default=YES
 END
+trap '[ $? = 0 ] || tail "$home"/*.log >&2' EXIT
 mungekey --create --keyfile "$home/munge.key"
 munged --force --key-file "$home/munge.key" --socket "$home/munge.socket" \
     --pid-file "$home/munge.pid" --seed-file "$home/munge.seed" --log-file "$home/munge.log"
 slurmctld
 slurmd
-trap '[ $? = 0 ] || tail "$home"/*.log >&2' EXIT
 timeout 60 sh -c 'until sinfo --noheader --format=%T | grep -qx idle; do sleep 0.1; done'
 timeout 200 sh -ec "$1"

@@ -36,6 +36,13 @@ static void format_1_opens_whole(void **unused) {
                     "resumed after 2000 cases");
 }
 
+static void the_queries_in_the_manual_run(void **unused) {
+    (void)unused;
+    assert_contains(test_expect(0, COPY_FORMAT_1 " && sed -n '/^```sql/,/^```$/{/```/!p}'"
+                                   " $SOURCE/docs/store.md | sqlite3 -bail s.db"),
+                    "|14000|1154\n");
+}
+
 static void check_refused_untouched(const char *cause) {
     static const char *const commands[] = {"list", "replay", "fuzz --cases 1", "mark 4 known", "baseline"};
     test_expect(0, "cp s.db before");
@@ -86,6 +93,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(every_format_has_a_store_here),
         FRESH_TEST(format_1_opens_whole),
+        FRESH_TEST(the_queries_in_the_manual_run),
         FRESH_TEST(a_newer_store_is_refused_untouched),
         FRESH_TEST(a_failed_migration_changes_nothing),
         FRESH_TEST(the_file_of_another_program_is_refused_untouched),
