@@ -19,22 +19,25 @@ static void gnu_parallel_runs_and_merges_shards(void **unused) {
     test_expect(0, "difftest mark 85f3849cac19 known --db s.db && " PARALLEL "2" CASES);
     check_two_nights();
     test_expect(0, PARALLEL "3 --family tdm --cases 40 --target 'exec:{ difftest lower -; }'");
-    assert_contains(test_expect(2, PARALLEL "4 --target mlir:./absent 2>&1"), "4 of 4 shards failed");
+    assert_contains(test_expect(2, PARALLEL "4 --target mlir:./absent 2>&1"),
+                    "4 of 4 shards failed");
 }
 
 static void slurm_runs_an_array_and_then_merges_it(void **unused) {
     (void)unused;
     test_need("command -v slurmctld && command -v slurmd && command -v munged && " APART "true");
-    test_write("nights.sh",
-               "night() {\n"
-               "  merge=$($SOURCE/examples/slurm/submit.sh s.db \"$@\")\n"
-               "  " AWAIT("[ -z \"$(squeue --noheader)\" ]") "\n"
-               "  scontrol show job $merge | grep -o ' ExitCode=[0-9]*'\n"
-               "}\n"
-               "night 4 1" CASES "\n"
-               "difftest mark 85f3849cac19 known --db s.db\n"
-               "night 2 2" CASES "\n"
-               "night 1 3 --target mlir:./absent\n");
+    test_write(
+        "nights.sh",
+        "night() {\n"
+        "  merge=$($SOURCE/examples/slurm/submit.sh s.db \"$@\")\n"
+        "  " AWAIT("[ -z \"$(squeue --noheader)\" ]") "\n"
+                                                      "  scontrol show job $merge | grep -o ' "
+                                                      "ExitCode=[0-9]*'\n"
+                                                      "}\n"
+                                                      "night 4 1" CASES "\n"
+                                                      "difftest mark 85f3849cac19 known --db s.db\n"
+                                                      "night 2 2" CASES "\n"
+                                                      "night 1 3 --target mlir:./absent\n");
     assert_string_equal(test_expect(0, APART "$SOURCE/tests/cli/one_node_slurm.sh '. ./nights.sh'"),
                         " ExitCode=1\n ExitCode=0\n ExitCode=2\n");
     check_two_nights();
@@ -43,7 +46,8 @@ static void slurm_runs_an_array_and_then_merges_it(void **unused) {
 static void the_workflows_pass_actionlint(void **unused) {
     (void)unused;
     test_need("command -v actionlint");
-    test_expect(0, "actionlint $SOURCE/examples/github/nightly.yml $SOURCE/.github/workflows/*.yml");
+    test_expect(0,
+                "actionlint $SOURCE/examples/github/nightly.yml $SOURCE/.github/workflows/*.yml");
 }
 
 int main(void) {

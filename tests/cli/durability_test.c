@@ -47,7 +47,8 @@ static size_t check_printed_are_stored(void) {
     const json_t *printed = test_json_lines(test_expect(0, "grep '}$' printed || true"));
     const char *stored = test_expect(0, "[ ! -e s.db ] || difftest list --db s.db");
     for (size_t i = 0; i < json_array_size(printed); i++)
-        assert_contains(stored, json_string_value(json_object_get(json_array_get(printed, i), "id")));
+        assert_contains(stored,
+                        json_string_value(json_object_get(json_array_get(printed, i), "id")));
     assert_string_equal(test_query("s.db", "PRAGMA integrity_check"), "ok");
     return json_array_size(printed);
 }
@@ -87,8 +88,9 @@ static void kill_9_loses_no_printed_finding_and_leaves_no_child(void **unused) {
 static void check_full_disk(const char *limited, const char *cause) {
     test_expect(1, FUZZ " --db s.db");
     const char *before = test_query("s.db", "SELECT * FROM findings");
-    test_expect(0, "printf '{\"family\":\"tdm\",\"type\":\"f16\",\"tile\":[4,4],\"note\":\"%%0200000d\"}' 0"
-                   " >long.json");
+    test_expect(
+        0, "printf '{\"family\":\"tdm\",\"type\":\"f16\",\"tile\":[4,4],\"note\":\"%%0200000d\"}' 0"
+           " >long.json");
     test_write("crash.sh", "while read -r case; do printf '{\"crashed\":\"%0300d\"}\\n' 7; done");
     test_write("try.sh", "difftest run long.json --json --db \"$1\" --target 'exec:sh crash.sh'");
     const struct test_result result = test_shell("%s", limited);
@@ -118,9 +120,9 @@ static void a_full_disk_is_named_and_the_finding_printed(void **unused) {
 /* The target's first start leaves the store no room to grow. */
 static void a_campaign_stops_when_its_store_fails_and_prints_what_it_found(void **unused) {
     (void)unused;
-    const struct test_result result = test_shell(
-        "sh -c 'exec difftest fuzz --family tdm --seed 1 --db s.db --target"
-        " \"exec:prlimit --pid $$ --fsize=1; difftest lower - --target fault:tdm-02\"'");
+    const struct test_result result =
+        test_shell("sh -c 'exec difftest fuzz --family tdm --seed 1 --db s.db --target"
+                   " \"exec:prlimit --pid $$ --fsize=1; difftest lower - --target fault:tdm-02\"'");
     assert_int_equal(result.status, 2);
     assert_contains(result.errors, "File too large");
     assert_contains(result.output, "could not store this finding: {\"id\":");
@@ -131,7 +133,8 @@ static void a_campaign_stops_when_its_store_fails_and_prints_what_it_found(void 
 }
 
 static void check_writers_refuse(const char *prefix, const char *cause) {
-    static const char *const writers[] = {FUZZ, "difftest mark 3080 known", "difftest merge good.db"};
+    static const char *const writers[] = {FUZZ, "difftest mark 3080 known",
+                                          "difftest merge good.db"};
     test_expect(0, "cp s.db before");
     for (size_t i = 0; i < DT_COUNT(writers); i++)
         assert_contains(test_expect(2, "%s%s --db s.db 2>&1", prefix, writers[i]), cause);

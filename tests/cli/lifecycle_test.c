@@ -51,10 +51,11 @@ static void a_known_finding_does_not_hide_a_second_bug(void **unused) {
     (void)unused;
     test_expect(1, FUZZ FIRST_BUG);
     test_expect(0, "difftest mark " FIRST_ID " known");
-    test_write("both.sh", "while read -r case; do for fault in 01 02; do\n"
-                          "  answer=$(echo \"$case\" | difftest lower - --target fault:splat-$fault)\n"
-                          "  [ \"$answer\" = \"$(echo \"$case\" | difftest lower -)\" ] || break\n"
-                          "done; echo \"$answer\"; done");
+    test_write("both.sh",
+               "while read -r case; do for fault in 01 02; do\n"
+               "  answer=$(echo \"$case\" | difftest lower - --target fault:splat-$fault)\n"
+               "  [ \"$answer\" = \"$(echo \"$case\" | difftest lower -)\" ] || break\n"
+               "done; echo \"$answer\"; done");
     const char *output = test_expect(1, "difftest run $SOURCE/corpus/splat/faults.jsonl --db "
                                         "difftest.db --name ours --target 'exec:sh both.sh'");
     assert_contains(output, "wrong-value (known finding " FIRST_ID);
@@ -89,7 +90,8 @@ static void mark_and_list_refuse_what_they_do_not_know(void **unused) {
     test_expect(0, "difftest mark %.4s known", FIRST_ID);
     assert_contains(test_expect(0, "difftest list --state known --target ours"), FIRST_ID);
     assert_contains(test_expect(0, "difftest list --target "
-                                   "'exec:difftest lower - --target fault:splat-02'"), FIRST_ID);
+                                   "'exec:difftest lower - --target fault:splat-02'"),
+                    FIRST_ID);
     assert_string_equal(test_expect(0, "difftest list --state new; difftest list --family tdm;"
                                        "difftest list --target engine"),
                         "no findings\nno findings\nno findings\n");
@@ -121,7 +123,8 @@ static void a_baseline_stands_in_for_the_store(void **unused) {
                    "difftest run - --baseline plain" FIRST_BUG);
     test_expect(1, FUZZ SECOND_BUG "--db c.db --baseline plain");
     test_expect(0, "sed s/wrong-data/other/ plain >edited");
-    assert_contains(test_expect(2, FUZZ " --baseline edited 2>&1"), "edited:1: the id does not fit");
+    assert_contains(test_expect(2, FUZZ " --baseline edited 2>&1"),
+                    "edited:1: the id does not fit");
     assert_string_equal(test_expect(0, "difftest mark " FIRST_ID " fixed; difftest baseline"), "");
 }
 
@@ -154,7 +157,8 @@ static void a_promoted_failure_that_starts_to_pass_is_reported(void **unused) {
 static const char *junit_counts(int status, const char *command) {
     test_expect(status, "%s --junit out.xml", command);
     const char *counted = test_expect(
-        0, "xmllint --xpath 'concat(count(//testcase), count(//failure), count(//skipped))' out.xml");
+        0,
+        "xmllint --xpath 'concat(count(//testcase), count(//failure), count(//skipped))' out.xml");
     assert_string_equal(
         test_expect(0, "xmllint --xpath 'concat(//@tests, //@failures, //@skipped)' out.xml"),
         counted);

@@ -2,7 +2,7 @@
 #include "tests/support/stores.h"
 
 #define FUZZ "difftest fuzz --fail-on none --target fault:tdm-03"
-#define EVERYTHING                                                                   \
+#define EVERYTHING                                                        \
     "SELECT * FROM findings ORDER BY id; SELECT * FROM runs ORDER BY id;" \
     "SELECT * FROM hits; SELECT * FROM tallies"
 
@@ -39,7 +39,8 @@ static void eight_campaigns_share_one_new_store(void **unused) {
 static void merging_is_the_same_in_any_order_and_any_number_of_times(void **unused) {
     (void)unused;
     test_expect(0, FUZZ " --seed 1 --cases 2000 --db a.db && cp a.db b.db");
-    test_expect(0, FUZZ " --resume --cases 3000 --db b.db && " FUZZ " --seed 2 --cases 2000 --db c.db");
+    test_expect(0, FUZZ " --resume --cases 3000 --db b.db && " FUZZ
+                        " --seed 2 --cases 2000 --db c.db");
     test_expect(0, "difftest mark 0921 ignored first --db c.db &&"
                    "difftest mark 0921 known later --db a.db");
     test_expect(0, "difftest merge a.db b.db c.db --db all.db");
@@ -74,8 +75,9 @@ static void the_smaller_case_wins_unless_it_was_fixed(void **unused) {
 
 static void a_merge_with_one_bad_store_changes_nothing(void **unused) {
     (void)unused;
-    test_expect(0, FUZZ " --cases 2000 --seed 1 --db s.db && cp s.db before && cp s.db bad.db &&" FUZZ
-                        " --cases 2000 --seed 2 --db good.db");
+    test_expect(0,
+                FUZZ " --cases 2000 --seed 1 --db s.db && cp s.db before && cp s.db bad.db &&" FUZZ
+                     " --cases 2000 --seed 2 --db good.db");
     test_query("bad.db", "UPDATE finding_records SET id = 'x' || id, verdict = 'odd'");
     assert_contains(test_expect(2, "difftest merge good.db bad.db --db s.db 2>&1"),
                     "bad.db: holds an unknown verdict, \"odd\"");

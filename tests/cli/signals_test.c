@@ -16,8 +16,10 @@ static void a_signal_stops_the_run_with_everything_stored(void **unused) {
     (void)unused;
     static const char *const signals[] = {"INT", "TERM"};
     for (size_t i = 0; i < DT_COUNT(signals); i++) {
-        test_expect(1, "rm -f out s.db; " FUZZ " --json --jobs 2 --db s.db >out & " HAS_FOUND
-                       "kill -s %s $!; wait $!", signals[i]);
+        test_expect(1,
+                    "rm -f out s.db; " FUZZ " --json --jobs 2 --db s.db >out & " HAS_FOUND
+                    "kill -s %s $!; wait $!",
+                    signals[i]);
         const json_t *summary = test_last_json(test_expect(0, "cat out"));
         assert_int_equal(json_integer_value(json_object_get(summary, "cases")),
                          number("s.db", "SELECT sum(count) FROM tallies WHERE kind = 'verdict'"));
@@ -28,8 +30,10 @@ static void a_signal_stops_the_run_with_everything_stored(void **unused) {
 
 static void a_signal_stops_a_run_whose_target_hangs(void **unused) {
     (void)unused;
-    test_expect(125, "difftest fuzz --family tdm --timeout 900 --target 'exec:touch up; sleep 900' & "
-                     AWAIT("[ -e up ]") "kill $!; wait $!");
+    test_expect(
+        125,
+        "difftest fuzz --family tdm --timeout 900 --target 'exec:touch up; sleep 900' & " AWAIT(
+            "[ -e up ]") "kill $!; wait $!");
     assert_string_equal(test_expect(0, "difftest list"), "no findings\n");
 }
 
@@ -44,12 +48,18 @@ static void a_resumed_run_has_the_totals_of_an_unbroken_one(void **unused) {
     for (size_t i = 0; i < DT_COUNT(waits); i++) {
         test_shell("rm -f out *.db; difftest fuzz --seed 1 --family tdm --jobs 2 --db s.db --name x"
                    " --target 'exec:difftest lower - --target fault:tdm-03' >out & %s"
-                   "kill -s %s $!; wait $!", waits[i][1], waits[i][0]);
+                   "kill -s %s $!; wait $!",
+                   waits[i][1], waits[i][0]);
         const long long cases =
-            number("s.db", "SELECT coalesce(json_extract(nullif(backlog, ''), '$.next'), 0) FROM runs") + 5000;
-        assert_contains(test_expect(2, "difftest fuzz --resume --db s.db 2>&1"), "give --target again");
-        test_expect(1, "difftest fuzz --resume --cases %lld --db s.db"
-                       " --target 'exec:difftest lower - --target fault:tdm-03'", cases);
+            number("s.db",
+                   "SELECT coalesce(json_extract(nullif(backlog, ''), '$.next'), 0) FROM runs") +
+            5000;
+        assert_contains(test_expect(2, "difftest fuzz --resume --db s.db 2>&1"),
+                        "give --target again");
+        test_expect(1,
+                    "difftest fuzz --resume --cases %lld --db s.db"
+                    " --target 'exec:difftest lower - --target fault:tdm-03'",
+                    cases);
         test_expect(1, FUZZ " --name x --cases %lld --db whole.db", cases);
         assert_int_equal(number("s.db", "SELECT count(*) FROM runs"), 1);
         assert_string_equal(test_counts("s.db"), test_counts("whole.db"));
@@ -69,17 +79,19 @@ static void resume_starts_a_run_if_none_fits_and_forgets_what_was_fixed(void **u
 /* The worker is signalled while it waits for its target, which then answers as the engine. */
 static void signal_worker(const char *name, int status) {
     test_write("slow.sh", "[ -e up ] || { touch up; exec sleep 900; }; exec difftest lower -");
-    test_expect(status, "difftest fuzz --family tdm --seed 1 --cases 500 --timeout 900"
-                        " --target 'exec:sh slow.sh' & " AWAIT("[ -e up ]")
-                        "kill -s %s " WORKER "; wait $!", name);
+    test_expect(status,
+                "difftest fuzz --family tdm --seed 1 --cases 500 --timeout 900"
+                " --target 'exec:sh slow.sh' & " AWAIT("[ -e up ]") "kill -s %s " WORKER
+                                                                    "; wait $!",
+                name);
     assert_int_equal(number("difftest.db", "SELECT cases FROM runs"), 500);
 }
 
 static void a_killed_worker_is_a_finding_and_the_run_goes_on(void **unused) {
     (void)unused;
     signal_worker("KILL", 1);
-    assert_string_equal(test_query("difftest.db", "SELECT verdict, count, case_number FROM findings"),
-                        "crash|1|0");
+    assert_string_equal(
+        test_query("difftest.db", "SELECT verdict, count, case_number FROM findings"), "crash|1|0");
     assert_contains(test_expect(0, "difftest list --json"), "worker was killed by SIGKILL");
 }
 
@@ -90,11 +102,12 @@ static void a_worker_that_is_asked_to_stop_is_replaced(void **unused) {
 
 static void a_terminal_shows_progress_and_a_log_has_no_escapes(void **unused) {
     (void)unused;
-    const char *screen = test_expect(
-        0, "script -qfc 'echo $$ >pid; exec " FUZZ " --time 7200' screen >/dev/null </dev/null & "
-           AWAIT("grep -qs ' left' screen") "kill $(cat pid); wait; cat screen");
-    static const char *const parts[] = {"\r\033[K", "/s, ", "% agree, ", "% refused, ",
-                                        "% unsupported, ", " finding", ", 1:59:", " cases in "};
+    const char *screen =
+        test_expect(0, "script -qfc 'echo $$ >pid; exec " FUZZ
+                       " --time 7200' screen >/dev/null </dev/null & " AWAIT(
+                           "grep -qs ' left' screen") "kill $(cat pid); wait; cat screen");
+    static const char *const parts[] = {"\r\033[K",        "/s, ",     "% agree, ", "% refused, ",
+                                        "% unsupported, ", " finding", ", 1:59:",   " cases in "};
     for (size_t i = 0; i < DT_COUNT(parts); i++)
         assert_contains(screen, parts[i]);
     assert_null(strpbrk(test_expect(1, FUZZ " --cases 2000 2>&1"), "\r\033"));
@@ -105,7 +118,8 @@ static void the_store_does_not_grow_with_cases(void **unused) {
     test_expect(1, "difftest fuzz --seed 1 --target fault:tdm-02 --cases 2000 --db few.db");
     test_expect(1, "difftest fuzz --seed 1 --target fault:tdm-02 --cases 100000 --db many.db");
     assert_true(number("many.db", "SELECT sum(count) FROM findings") > 1000);
-    assert_true(number("many.db", "PRAGMA page_count") <= number("few.db", "PRAGMA page_count") + 2);
+    assert_true(number("many.db", "PRAGMA page_count") <=
+                number("few.db", "PRAGMA page_count") + 2);
 }
 
 int main(void) {

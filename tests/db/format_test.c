@@ -15,22 +15,24 @@ static void every_format_has_a_store_here(void **unused) {
 static void format_1_opens_whole(void **unused) {
     (void)unused;
     static const char listed[] =
-"d347bc1dea7a new 68 block fault:block-01 accepted-illegal L2\n"
-"69238d777f1c fixed 16 dma fault:dma-01 accepted-illegal L15\n"
-"a383fc153db1 ignored 12 gather fault:gather-01 refused-legal refused\n"
-"ae88319fd5a5 known 517 gather fault:gather-01 wasteful allocation\n"
-"7ab6904c05bb regressed 325 splat fault:splat-02 wrong-value wrong-data\n"
-"85f3849cac19 new 216 tdm fault:tdm-02 wrong-value wrong-data\n";
+        "d347bc1dea7a new 68 block fault:block-01 accepted-illegal L2\n"
+        "69238d777f1c fixed 16 dma fault:dma-01 accepted-illegal L15\n"
+        "a383fc153db1 ignored 12 gather fault:gather-01 refused-legal refused\n"
+        "ae88319fd5a5 known 517 gather fault:gather-01 wasteful allocation\n"
+        "7ab6904c05bb regressed 325 splat fault:splat-02 wrong-value wrong-data\n"
+        "85f3849cac19 new 216 tdm fault:tdm-02 wrong-value wrong-data\n";
     test_expect(0, COPY_FORMAT_1 " && cp s.db before");
     assert_string_equal(test_expect(0, "difftest list --db s.db | sed 1d | tr -s ' '"), listed);
     const char *shown = test_expect(
         0, "for id in $(difftest list --db s.db | sed 1d | cut -c 1-12); do"
            " difftest show $id --db s.db && difftest promote $id --db s.db || exit; done");
     assert_contains(shown, "difftest replay d347bc1dea7a");
- assert_contains(test_expect(0, "difftest list --json --db s.db"), "a fix is under review");
+    assert_contains(test_expect(0, "difftest list --json --db s.db"), "a fix is under review");
     test_expect(0, "cmp s.db before && difftest merge s.db --db merged.db");
-    assert_string_equal(test_expect(0, "difftest list --db merged.db | sed 1d | tr -s ' '"), listed);
-    assert_string_equal(test_query("merged.db", "SELECT count(*), sum(cases) FROM runs"), "7|14000");
+    assert_string_equal(test_expect(0, "difftest list --db merged.db | sed 1d | tr -s ' '"),
+                        listed);
+    assert_string_equal(test_query("merged.db", "SELECT count(*), sum(cases) FROM runs"),
+                        "7|14000");
     assert_contains(test_expect(1, "difftest replay --db s.db"), "(now regressed)");
     assert_contains(test_expect(1, "difftest fuzz --resume --cases 2100 --db s.db"),
                     "resumed after 2000 cases");
@@ -39,12 +41,13 @@ static void format_1_opens_whole(void **unused) {
 static void the_queries_in_the_manual_run(void **unused) {
     (void)unused;
     assert_contains(test_expect(0, COPY_FORMAT_1 " && sed -n '/^```sql/,/^```$/{/```/!p}'"
-                                   " $SOURCE/docs/store.md | sqlite3 -bail s.db"),
+                                                 " $SOURCE/docs/store.md | sqlite3 -bail s.db"),
                     "|14000|1154\n");
 }
 
 static void check_refused_untouched(const char *cause) {
-    static const char *const commands[] = {"list", "replay", "fuzz --cases 1", "mark 4 known", "baseline"};
+    static const char *const commands[] = {"list", "replay", "fuzz --cases 1", "mark 4 known",
+                                           "baseline"};
     test_expect(0, "cp s.db before");
     for (size_t i = 0; i < DT_COUNT(commands); i++)
         assert_contains(test_expect(2, "difftest %s --db s.db 2>&1", commands[i]), cause);
@@ -54,7 +57,8 @@ static void check_refused_untouched(const char *cause) {
 
 static void a_newer_store_is_refused_untouched(void **unused) {
     (void)unused;
-    test_expect(0, COPY_FORMAT_1 " && sqlite3 s.db 'PRAGMA user_version = %zu'", dt_schema_version + 1);
+    test_expect(0, COPY_FORMAT_1 " && sqlite3 s.db 'PRAGMA user_version = %zu'",
+                dt_schema_version + 1);
     check_refused_untouched("s.db: comes from a newer difftest");
 }
 
