@@ -25,7 +25,8 @@ static const char *unescaped(char *text) {
     char *to = text;
     for (const char *from = text; *from != '\0'; to++) {
         const bool is_escape = strncmp(from, "\\x", 2) == 0 && strspn(from + 2, HEX_DIGITS) >= 2;
-        *to = is_escape ? (char)strtol((const char[]){from[2], from[3], '\0'}, NULL, 16) : *from;
+        *to = *from;
+        if (is_escape) *to = (char)strtol((const char[]){from[2], from[3], '\0'}, NULL, 16);
         from += is_escape ? 4 : 1;
     }
     *to = '\0';

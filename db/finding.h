@@ -47,11 +47,11 @@ struct dt_finding {
     const char *shrunk_case, *answer, *detail;
     const char *rule; /* its id in the family, or "" */
     int64_t weight;   /* of the shrunk case; the lighter wins */
-    bool is_shrunk;   /* false if the run ended first */
 
     const char *first_case, *note;
     const char *seed;    /* "" if the case came from a file */
     int64_t case_number; /* -1 if there is no seed */
+    bool is_shrunk;      /* false if the run ended first */
 
     /* The store fills these in. Times are microseconds since 1970. */
     enum dt_state state;

@@ -22,8 +22,8 @@ struct dt_recorder {
 bool dt_recorder_start(struct dt_recorder *recorder, const struct dt_baseline *baseline,
                        struct dt_error *error);
 
-/* Has the form of a triage's `keep`. */
-void dt_recorder_keep(const struct dt_finding *finding, void *recorder);
+/* Has the form of a triage's `keep`; `context` is the recorder. */
+void dt_recorder_keep(const struct dt_finding *finding, void *context);
 
 /* Stores the totals. False if this or any earlier write failed. */
 bool dt_recorder_save(struct dt_recorder *recorder);
