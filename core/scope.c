@@ -3,7 +3,7 @@
 
 #include "core/case.h"
 
-#include <stdlib.h>
+#include <alloca.h>
 #include <string.h>
 
 /* Rounds down, unless that falls under the minimum. */
@@ -14,7 +14,7 @@ static int64_t nearest_allowed(const struct dt_key_scope *key, int64_t number) {
     if (near < key->min) near += key->multiple;
     if (key->power_of_two) {
         dt_wide power = 1;
-        while (2 * power <= near || power < key->min)
+        while (2 * power <= near || power < DT_MAX(key->min, key->multiple))
             power *= 2;
         near = power;
     }
@@ -28,6 +28,10 @@ static bool number_is_allowed(const struct dt_key_scope *key, int64_t number) {
             dt_field_admits(key->field, number));
 }
 
+bool dt_key_allows_a_number(const struct dt_key_scope *key) {
+    return number_is_allowed(key, nearest_allowed(key, key->min));
+}
+
 static uint32_t choice_in(const struct dt_field *field, const struct dt_case *any) {
     const void *value = dt_field_in(field, any);
     return field->kind == DT_FIELD_BOOL ? *(const bool *)value : *(const uint32_t *)value;
@@ -37,9 +41,34 @@ static bool choice_is_allowed(const struct dt_key_scope *key, const struct dt_ca
     return key->choices == 0 || (key->choices >> choice_in(key->field, any) & 1);
 }
 
+static bool has_dynamic_value(const struct dt_field *dynamic, const struct dt_case *any) {
+    for (size_t i = 0; i < dynamic->record->count; i++) {
+        size_t count = 0;
+        const int64_t *divisors =
+            dt_field_numbers(&dynamic->record->fields[i], dt_field_in(dynamic, any), &count);
+        for (size_t k = 0; k < count; k++)
+            if (divisors[k] != DT_NONE) return true;
+    }
+    return false;
+}
+
+/* The outermost extent becomes a run-time value of which nothing is known. */
+static void hide_first_extent(const struct dt_field *dynamic, struct dt_case *any) {
+    const struct dt_field *first = &dynamic->record->fields[0];
+    size_t count = 0;
+    dt_field_numbers(dt_record_find(&any->family->case_record, first->name), any, &count);
+    void *holder = dt_field_in(dynamic, any);
+    if (first->kind == DT_FIELD_INTS) ((struct dt_ints *)dt_field_in(first, holder))->count = count;
+    int64_t *divisors = dt_field_numbers(first, holder, &count);
+    for (size_t i = 0; i < count; i++)
+        divisors[i] = i == 0 ? 1 : DT_NONE;
+}
+
 static void conform_key(const struct dt_key_scope *key, struct dt_case *any) {
     if (key->at_default) {
         dt_field_reset(key->field, any);
+    } else if (key->has_dynamic_value) {
+        if (!has_dynamic_value(key->field, any)) hide_first_extent(key->field, any);
     } else if (!choice_is_allowed(key, any)) {
         void *value = dt_field_in(key->field, any);
         const uint32_t first = (uint32_t)__builtin_ctzll(key->choices);
@@ -55,37 +84,53 @@ static void conform_key(const struct dt_key_scope *key, struct dt_case *any) {
     }
 }
 
-void dt_scope_conform(const struct dt_scope *scope, struct dt_case *any) {
-    const struct dt_family_scope *own = &scope->of[any->family->id];
-    for (size_t i = 0; i < own->keys.count; i++)
-        conform_key(&own->keys.at[i], any);
-}
-
-/* A default may depend on other fields, as row-major strides do. */
+/* Whether a field holds what it would if it were left out. Such a default may depend on other
+ * fields, as row-major strides do. */
 static bool is_as_derived(const struct dt_field *field, const struct dt_case *any) {
-    size_t count = 0, derived_count = 0;
-    const int64_t *numbers = dt_field_numbers(field, any, &count);
-    if (count == 0) return false;
-    struct dt_case *copy = dt_allocated(malloc(any->family->case_record.bytes));
-    memcpy(copy, any, any->family->case_record.bytes);
+    const size_t bytes = any->family->case_record.bytes;
+    struct dt_case *copy = memcpy(alloca(bytes), any, bytes);
     dt_field_reset(field, copy);
     struct dt_error error;
-    const bool is_complete = dt_case_complete(copy, &error);
+    if (!dt_case_complete(copy, &error)) return false;
+    if (field->kind == DT_FIELD_TEXT)
+        return strcmp(dt_field_in(field, any), dt_field_in(field, copy)) == 0;
+    size_t count = 0, derived_count = 0;
+    const int64_t *numbers = dt_field_numbers(field, any, &count);
     const int64_t *derived = dt_field_numbers(field, copy, &derived_count);
-    const bool same = is_complete && count == derived_count &&
-                      memcmp(numbers, derived, count * sizeof *numbers) == 0;
-    free(copy);
-    return same;
+    return count > 0 && count == derived_count &&
+           memcmp(numbers, derived, count * sizeof *numbers) == 0;
+}
+
+static bool is_bounded(const struct dt_family_scope *own, const struct dt_field *field) {
+    for (size_t i = 0; i < own->keys.count; i++)
+        if (own->keys.at[i].field == field) return true;
+    return false;
+}
+
+void dt_scope_conform(const struct dt_scope *scope, struct dt_case *any) {
+    const struct dt_family_scope *own = &scope->of[any->family->id];
+    const struct dt_record *record = &any->family->case_record;
+    /* What follows from other fields, as dma's `len` does, goes on following them when they move. */
+    for (size_t i = 0; own->keys.count > 0 && i < record->count; i++) {
+        const struct dt_field *field = &record->fields[i];
+        if ((field->flags & DT_DERIVED) && !is_bounded(own, field) && is_as_derived(field, any))
+            dt_field_reset(field, any);
+    }
+    for (size_t i = 0; i < own->keys.count; i++)
+        conform_key(&own->keys.at[i], any);
 }
 
 static bool key_holds(const struct dt_key_scope *key, const struct dt_case *any) {
     if (key->at_default)
         return dt_field_is_default(key->field, any) || is_as_derived(key->field, any);
+    if (key->has_dynamic_value) return has_dynamic_value(key->field, any);
     size_t count = 0;
     const int64_t *numbers = dt_field_numbers(key->field, any, &count);
     for (size_t i = 0; i < count; i++)
         if (!number_is_allowed(key, numbers[i])) return false;
-    return choice_is_allowed(key, any);
+    const int64_t entries = (int64_t)(key->field->kind == DT_FIELD_PAIRS ? count / 2 : count);
+    return entries >= key->min_entries && (key->max_entries == 0 || entries <= key->max_entries) &&
+           choice_is_allowed(key, any);
 }
 
 static bool type_holds(const struct dt_family_scope *own, const struct dt_case *any) {
@@ -95,16 +140,16 @@ static bool type_holds(const struct dt_family_scope *own, const struct dt_case *
     return type == NULL;
 }
 
-static bool device_holds(const struct dt_family_scope *own, const struct dt_case *any) {
-    const struct dt_device *device = own->devices.count > 0 ? dt_case_device(any) : NULL;
-    for (size_t i = 0; device != NULL && i < own->devices.count; i++)
-        if (memcmp(own->devices.at[i], device, any->family->device_record.bytes) == 0) return true;
-    return device == NULL;
+bool dt_scope_has_device(const struct dt_scope *scope, const struct dt_family *family, const struct dt_device *device) {
+    const struct dt_family_scope *own = &scope->of[family->id];
+    for (size_t i = 0; i < own->devices.count; i++)
+        if (memcmp(own->devices.at[i], device, family->device_record.bytes) == 0) return true;
+    return own->devices.count == 0;
 }
 
 bool dt_scope_holds(const struct dt_scope *scope, const struct dt_case *any) {
     const struct dt_family_scope *own = &scope->of[any->family->id];
     for (size_t i = 0; i < own->keys.count; i++)
         if (!key_holds(&own->keys.at[i], any)) return false;
-    return type_holds(own, any) && device_holds(own, any);
+    return type_holds(own, any) && (own->devices.count == 0 || dt_scope_has_device(scope, any->family, dt_case_device(any)));
 }

@@ -83,10 +83,16 @@ static bool add_file(struct dt_scope *kept, const char *path, struct dt_arena *a
     return ok;
 }
 
-static void keep_devices(struct dt_scope *scope, const struct dt_scope *kept) {
+/* Keeps those of the named devices that the scope has. */
+static void keep_devices(struct dt_scope *scope, struct dt_scope *named) {
     for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
-        scope->of[id].devices = kept->of[id].devices;
-        if (has_devices(id) && kept->of[id].devices.count == 0) scope->of[id].included = false;
+        const struct dt_device **devices = named->of[id].devices.at;
+        size_t count = 0;
+        for (size_t i = 0; i < named->of[id].devices.count; i++)
+            if (dt_scope_has_device(scope, dt_families[id], devices[i])) devices[count++] = devices[i];
+        scope->of[id].devices.at = devices;
+        scope->of[id].devices.count = count;
+        if (has_devices(id) && count == 0) scope->of[id].included = false;
     }
 }
 
@@ -159,6 +165,8 @@ static bool read_key(struct dt_key_scope *key, const json_t *json, struct dt_err
         {DT_FIELD(struct dt_key_scope, max, INT), .min = DT_ANY_SIGN},
         {DT_FIELD(struct dt_key_scope, multiple, INT), .min = 1},
         {DT_FIELD(struct dt_key_scope, power_of_two, BOOL)},
+        {DT_FIELD(struct dt_key_scope, min_entries, INT), .max = DT_MAX_RANK},
+        {DT_FIELD(struct dt_key_scope, max_entries, INT), .min = 1, .max = DT_MAX_RANK},
     };
     static const struct dt_record bounds = DT_RECORD(struct dt_key_scope, fields);
     const enum dt_field_kind kind = key->field->kind;
@@ -168,9 +176,17 @@ static bool read_key(struct dt_key_scope *key, const json_t *json, struct dt_err
     if (key->at_default)
         return !(key->field->flags & DT_REQUIRED) || DT_FAIL(error, "has no default");
     if (kind == DT_FIELD_CHOICE || kind == DT_FIELD_BOOL) return read_choices(key, json, error);
+    if (strcmp(key->field->name, "dynamic") == 0) {
+        key->has_dynamic_value = json_is_true(json);
+        return key->has_dynamic_value || DT_FAIL(error, "can only be null or true");
+    }
     if (kind == DT_FIELD_RECORD || kind == DT_FIELD_TEXT) return DT_FAIL(error, "can only be null");
     if (!dt_record_read(&bounds, json, NULL, key, NULL, error)) return false;
-    return key->min <= key->max || DT_FAIL(error, "min is above max");
+    key->min = DT_MAX(key->min, key->field->min);
+    key->max = DT_MIN(key->max, dt_field_max(key->field));
+    if (kind == DT_FIELD_INT && key->min_entries + key->max_entries > 0) return DT_FAIL(error, "is no list, so it has no entries");
+    if (key->max_entries > 0 && key->min_entries > key->max_entries) return DT_FAIL(error, "min_entries is above max_entries");
+    return dt_key_allows_a_number(key) || DT_FAIL(error, "these bounds allow no number that the key can hold");
 }
 
 static bool add_key(struct dt_scope *scope, const char *name, const json_t *json,

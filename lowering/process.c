@@ -95,7 +95,8 @@ int dt_child_end(struct dt_child *child, double grace_seconds) {
     int status = 0;
     if (child->guard > 0) kill(-child->guard, SIGKILL);
     if (child->pid > 0) {
-        kill(child->pid, SIGKILL); /* it may have left the group */
+        kill(-child->pid, SIGKILL); /* it may have made a group of its own, as `timeout` does */
+        kill(child->pid, SIGKILL);
         waitpid(child->pid, &status, 0);
     }
     if (child->guard > 0) waitpid(child->guard, NULL, 0);

@@ -14,6 +14,10 @@ enum { KEPT_ERROR_BYTES = 1500 };
 #define MIN_START_SECONDS 10.0
 #define START_TIMEOUTS 10.0 /* a start may take this many times the limit for a case */
 
+double dt_start_seconds(double answer_seconds) {
+    return DT_MAX(MIN_START_SECONDS, START_TIMEOUTS * answer_seconds);
+}
+
 bool dt_dialogue_start(struct dt_dialogue *dialogue, const char *command, struct dt_error *error) {
     return dt_child_start(&dialogue->child, (const char *const[]){"/bin/sh", "-c", command, NULL},
                           error);
@@ -56,16 +60,17 @@ static bool take_line(struct dt_dialogue *dialogue, bool is_last, const char **l
     return dialogue->is_warm = true;
 }
 
-/* A child is starting up until it reads its input. */
+/* A child is starting up until it reads any of its input. */
 static bool is_starting(const struct dt_dialogue *dialogue) {
     int unread_bytes = 0;
     return !dialogue->is_warm && ioctl(dialogue->child.input, FIONREAD, &unread_bytes) == 0 &&
-           unread_bytes > 0;
+           (size_t)unread_bytes == dialogue->sent_bytes;
 }
 
 static void send_some(struct dt_dialogue *dialogue) {
     if (dialogue->unsent_bytes == 0) return;
     const size_t sent = dt_child_feed(&dialogue->child, dialogue->unsent, dialogue->unsent_bytes);
+    dialogue->sent_bytes += sent;
     dialogue->unsent += sent;
     dialogue->unsent_bytes -= sent;
 }
@@ -76,8 +81,7 @@ enum dt_reply dt_dialogue_await(struct dt_dialogue *dialogue, double seconds, co
     struct pollfd streams[] = {
         {child->output, POLLIN, 0}, {child->errors, POLLIN, 0}, {child->input, POLLOUT, 0}};
     double deadline = dt_now_seconds() + seconds;
-    const double last_start =
-        dt_now_seconds() + DT_MAX(MIN_START_SECONDS, START_TIMEOUTS * seconds);
+    const double last_start = dt_now_seconds() + dt_start_seconds(seconds);
     bool has_ended = false;
     while (!take_line(dialogue, has_ended, line, length)) {
         if (has_ended) return DT_REPLY_ENDED;
@@ -85,7 +89,7 @@ enum dt_reply dt_dialogue_await(struct dt_dialogue *dialogue, double seconds, co
         send_some(dialogue);
         const double now = dt_now_seconds();
         if (is_starting(dialogue)) deadline = DT_MIN(now + seconds, last_start);
-        if (now > deadline || dt_stop_requested()) return DT_REPLY_LATE;
+        if (now > deadline || dt_stop_requested()) return is_starting(dialogue) ? DT_REPLY_NEVER_READ : DT_REPLY_LATE;
         streams[2].fd = dialogue->unsent_bytes > 0 ? child->input : -1;
         const bool is_quiet = poll(streams, DT_COUNT(streams), DT_POLL_MILLISECONDS) <= 0;
         if (!is_quiet && streams[1].revents && !drain_errors(dialogue)) streams[1].fd = -1;

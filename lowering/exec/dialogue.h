@@ -9,12 +9,15 @@ struct dt_dialogue {
     struct dt_child child; /* its pid is 0 while none runs */
     bool is_warm;          /* this child has answered, so its start-up is over */
     const char *unsent;
-    size_t unsent_bytes;
+    size_t unsent_bytes, sent_bytes;
     struct dt_inbox output, errors;
     size_t used_bytes; /* of the output */
 };
 
-enum dt_reply { DT_REPLY_LINE, DT_REPLY_ENDED, DT_REPLY_LATE, DT_REPLY_FLOOD };
+enum dt_reply { DT_REPLY_LINE, DT_REPLY_ENDED, DT_REPLY_NEVER_READ, DT_REPLY_LATE, DT_REPLY_FLOOD };
+
+/* How long a child may take before it reads its first case. */
+double dt_start_seconds(double answer_seconds);
 
 bool dt_dialogue_start(struct dt_dialogue *dialogue, const char *command, struct dt_error *error);
 

@@ -54,21 +54,24 @@ struct exchange {
     bool has_left; /* it ended by itself */
 };
 
-static void give_up(struct exec_target *exec, enum dt_reply reply, struct exchange *exchange,
+/* Ends the child, and says why there is no line. `seconds` is how long we waited for one. */
+static void give_up(struct exec_target *exec, enum dt_reply reply, double seconds, struct exchange *exchange,
                     struct dt_arena *arena) {
     const char *errors = dt_dialogue_errors(&exec->dialogue, arena);
-    const char *colon = errors[0] != '\0' ? ": " : "";
+    const char *said = errors[0] != '\0' ? dt_arena_printf(arena, "; it said: %s", errors) : "";
     exchange->has_left = reply == DT_REPLY_ENDED;
     exchange->status =
         dt_dialogue_end(&exec->dialogue, exchange->has_left ? EXIT_GRACE_SECONDS : 0);
     if (reply == DT_REPLY_ENDED)
         exchange->failure = dt_crashed(
-            "died", dt_arena_printf(arena, "the program %s before it answered%s%s",
-                                    dt_describe_status(exchange->status, arena), colon, errors));
+            "died", dt_arena_printf(arena, "the program %s before it answered%s",
+                                    dt_describe_status(exchange->status, arena), said));
+    if (reply == DT_REPLY_NEVER_READ)
+        exchange->failure = dt_timed_out(dt_arena_printf(
+            arena, "the program read no input within %g s of its start%s", dt_start_seconds(seconds), said));
     if (reply == DT_REPLY_LATE)
         exchange->failure = dt_timed_out(dt_arena_printf(
-            arena, "no answer within %g s; is each line flushed?%s%s",
-            exec->head.options.timeout_seconds, errors[0] ? " It said: " : "", errors));
+            arena, "no answer within %g s (is each line flushed?)%s", seconds, said));
     if (reply == DT_REPLY_FLOOD)
         exchange->failure =
             dt_crashed("flood", dt_arena_printf(arena, "an answer passed the limit of %d bytes",
@@ -87,10 +90,10 @@ static struct exchange exchange_lines(struct exec_target *exec, struct request r
         size_t length = 0;
         /* It may work through a whole batch before its first answer. */
         const size_t cases = exchange.answered == 0 ? request.count : 1;
-        const enum dt_reply reply = dt_dialogue_await(
-            &exec->dialogue, exec->head.options.timeout_seconds * (double)cases, &line, &length);
+        const double seconds = exec->head.options.timeout_seconds * (double)cases;
+        const enum dt_reply reply = dt_dialogue_await(&exec->dialogue, seconds, &line, &length);
         if (reply != DT_REPLY_LINE) {
-            give_up(exec, reply, &exchange, request.arena);
+            give_up(exec, reply, seconds, &exchange, request.arena);
             return exchange;
         }
         exec->has_ever_answered = true;
@@ -101,7 +104,7 @@ static struct exchange exchange_lines(struct exec_target *exec, struct request r
             exchange.failure = dt_crashed(
                 "nonsense", dt_arena_printf(request.arena, "%s; it wrote: %.*s", answer->text,
                                             (int)DT_MIN(length, QUOTED_BYTES), line));
-            give_up(exec, reply, &exchange, request.arena);
+            dt_dialogue_end(&exec->dialogue, 0);
             return exchange;
         }
     }
@@ -109,7 +112,7 @@ static struct exchange exchange_lines(struct exec_target *exec, struct request r
         exchange = (struct exchange){
             .failure =
                 dt_crashed("nonsense", "the program wrote more lines than it was given cases")};
-        give_up(exec, DT_REPLY_LINE, &exchange, request.arena);
+        dt_dialogue_end(&exec->dialogue, 0);
     }
     return exchange;
 }
