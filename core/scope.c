@@ -32,6 +32,22 @@ bool dt_key_allows_a_number(const struct dt_key_scope *key) {
     return number_is_allowed(key, nearest_allowed(key, key->min));
 }
 
+/* What entry `i` of the key's `count` must be a multiple of, under `multiple_of`. */
+static int64_t step_of(const struct dt_key_scope *key, const struct dt_case *any, size_t i,
+                       size_t count) {
+    if (key->multiple_of == NULL) return 1;
+    const struct dt_ints *steps = dt_field_in(key->multiple_of, any);
+    const size_t from_end = count - i;
+    return from_end <= steps->count ? DT_MAX(steps->at[steps->count - from_end], 1) : 1;
+}
+
+static void round_to_steps(const struct dt_key_scope *key, struct dt_case *any) {
+    size_t count = 0;
+    int64_t *numbers = dt_field_numbers(key->field, any, &count);
+    for (size_t i = 0; i < count; i++)
+        if (numbers[i] != DT_NONE) numbers[i] -= numbers[i] % step_of(key, any, i, count);
+}
+
 static uint32_t choice_in(const struct dt_field *field, const struct dt_case *any) {
     const void *value = dt_field_in(field, any);
     return field->kind == DT_FIELD_BOOL ? *(const bool *)value : *(const uint32_t *)value;
@@ -110,7 +126,8 @@ static bool is_bounded(const struct dt_family_scope *own, const struct dt_field 
 void dt_scope_conform(const struct dt_scope *scope, struct dt_case *any) {
     const struct dt_family_scope *own = &scope->of[any->family->id];
     const struct dt_record *record = &any->family->case_record;
-    /* What follows from other fields, as dma's `len` does, goes on following them when they move. */
+    /* What follows from other fields, as dma's `len` does, goes on following them when they move.
+     */
     for (size_t i = 0; own->keys.count > 0 && i < record->count; i++) {
         const struct dt_field *field = &record->fields[i];
         if ((field->flags & DT_DERIVED) && !is_bounded(own, field) && is_as_derived(field, any))
@@ -118,6 +135,8 @@ void dt_scope_conform(const struct dt_scope *scope, struct dt_case *any) {
     }
     for (size_t i = 0; i < own->keys.count; i++)
         conform_key(&own->keys.at[i], any);
+    for (size_t i = 0; i < own->keys.count; i++)
+        round_to_steps(&own->keys.at[i], any);
 }
 
 static bool key_holds(const struct dt_key_scope *key, const struct dt_case *any) {
@@ -127,7 +146,9 @@ static bool key_holds(const struct dt_key_scope *key, const struct dt_case *any)
     size_t count = 0;
     const int64_t *numbers = dt_field_numbers(key->field, any, &count);
     for (size_t i = 0; i < count; i++)
-        if (!number_is_allowed(key, numbers[i])) return false;
+        if (!number_is_allowed(key, numbers[i]) ||
+            (numbers[i] != DT_NONE && numbers[i] % step_of(key, any, i, count) != 0))
+            return false;
     const int64_t entries = (int64_t)(key->field->kind == DT_FIELD_PAIRS ? count / 2 : count);
     return entries >= key->min_entries && (key->max_entries == 0 || entries <= key->max_entries) &&
            choice_is_allowed(key, any);
@@ -140,7 +161,8 @@ static bool type_holds(const struct dt_family_scope *own, const struct dt_case *
     return type == NULL;
 }
 
-bool dt_scope_has_device(const struct dt_scope *scope, const struct dt_family *family, const struct dt_device *device) {
+bool dt_scope_has_device(const struct dt_scope *scope, const struct dt_family *family,
+                         const struct dt_device *device) {
     const struct dt_family_scope *own = &scope->of[family->id];
     for (size_t i = 0; i < own->devices.count; i++)
         if (memcmp(own->devices.at[i], device, family->device_record.bytes) == 0) return true;
@@ -151,5 +173,6 @@ bool dt_scope_holds(const struct dt_scope *scope, const struct dt_case *any) {
     const struct dt_family_scope *own = &scope->of[any->family->id];
     for (size_t i = 0; i < own->keys.count; i++)
         if (!key_holds(&own->keys.at[i], any)) return false;
-    return type_holds(own, any) && (own->devices.count == 0 || dt_scope_has_device(scope, any->family, dt_case_device(any)));
+    return type_holds(own, any) && (own->devices.count == 0 ||
+                                    dt_scope_has_device(scope, any->family, dt_case_device(any)));
 }

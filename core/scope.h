@@ -11,7 +11,8 @@ struct dt_key_scope {
     bool at_default, power_of_two;
     bool has_dynamic_value; /* for `dynamic`: every case has one */
     int64_t min, max, multiple;
-    int64_t min_entries, max_entries; /* of a list; a max of 0 sets no bound */
+    int64_t min_entries, max_entries;   /* of a list; a max of 0 sets no bound */
+    const struct dt_field *multiple_of; /* a list whose entries divide these, innermost together */
     uint64_t choices; /* for a CHOICE or BOOL, a bit for each value allowed; 0 allows all */
 };
 
@@ -41,7 +42,8 @@ bool dt_scope_read(struct dt_scope *scope, const json_t *json, struct dt_arena *
 /* Moves a case's numbers to the nearest that the scope allows. It must be completed again. */
 void dt_scope_conform(const struct dt_scope *scope, struct dt_case *any);
 bool dt_scope_holds(const struct dt_scope *scope, const struct dt_case *any);
-bool dt_scope_has_device(const struct dt_scope *scope, const struct dt_family *family, const struct dt_device *device);
+bool dt_scope_has_device(const struct dt_scope *scope, const struct dt_family *family,
+                         const struct dt_device *device);
 bool dt_key_allows_a_number(const struct dt_key_scope *key);
 
 #endif

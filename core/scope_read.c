@@ -89,7 +89,8 @@ static void keep_devices(struct dt_scope *scope, struct dt_scope *named) {
         const struct dt_device **devices = named->of[id].devices.at;
         size_t count = 0;
         for (size_t i = 0; i < named->of[id].devices.count; i++)
-            if (dt_scope_has_device(scope, dt_families[id], devices[i])) devices[count++] = devices[i];
+            if (dt_scope_has_device(scope, dt_families[id], devices[i]))
+                devices[count++] = devices[i];
         scope->of[id].devices.at = devices;
         scope->of[id].devices.count = count;
         if (has_devices(id) && count == 0) scope->of[id].included = false;
@@ -159,7 +160,18 @@ static bool read_choices(struct dt_key_scope *key, const json_t *json, struct dt
     return key->choices != 0 || DT_FAIL(error, "must be null, or a list of the values allowed");
 }
 
-static bool read_key(struct dt_key_scope *key, const json_t *json, struct dt_error *error) {
+static bool read_multiple_of(struct dt_key_scope *key, const json_t *json,
+                             const struct dt_record *record, struct dt_error *error) {
+    if (json == NULL) return true;
+    key->multiple_of =
+        json_is_string(json) ? dt_record_find(record, json_string_value(json)) : NULL;
+    return (key->multiple_of != NULL && key->multiple_of->kind == DT_FIELD_INTS &&
+            key->field->kind == DT_FIELD_INTS) ||
+           DT_FAIL(error,
+                   "multiple_of: is for a list of numbers, and names another, such as \"tile\"");
+}
+
+static bool read_bounds(struct dt_key_scope *key, const json_t *json, struct dt_error *error) {
     static const struct dt_field fields[] = {
         {DT_FIELD(struct dt_key_scope, min, INT), .min = DT_ANY_SIGN},
         {DT_FIELD(struct dt_key_scope, max, INT), .min = DT_ANY_SIGN},
@@ -169,6 +181,20 @@ static bool read_key(struct dt_key_scope *key, const json_t *json, struct dt_err
         {DT_FIELD(struct dt_key_scope, max_entries, INT), .min = 1, .max = DT_MAX_RANK},
     };
     static const struct dt_record bounds = DT_RECORD(struct dt_key_scope, fields);
+    static const char *const read_apart[] = {"multiple_of", NULL};
+    if (!dt_record_read(&bounds, json, read_apart, key, NULL, error)) return false;
+    key->min = DT_MAX(key->min, key->field->min);
+    key->max = DT_MIN(key->max, dt_field_max(key->field));
+    if (key->field->kind == DT_FIELD_INT && key->min_entries + key->max_entries > 0)
+        return DT_FAIL(error, "is no list, so it has no entries");
+    if (key->max_entries > 0 && key->min_entries > key->max_entries)
+        return DT_FAIL(error, "min_entries is above max_entries");
+    return dt_key_allows_a_number(key) ||
+           DT_FAIL(error, "these bounds allow no number that the key can hold");
+}
+
+static bool read_key(struct dt_key_scope *key, const json_t *json, const struct dt_record *record,
+                     struct dt_error *error) {
     const enum dt_field_kind kind = key->field->kind;
     if (kind == DT_FIELD_CUSTOM || kind == DT_FIELD_DEVICE || kind == DT_FIELD_TYPE)
         return DT_FAIL(error, "cannot be bounded under `keys`");
@@ -181,12 +207,8 @@ static bool read_key(struct dt_key_scope *key, const json_t *json, struct dt_err
         return key->has_dynamic_value || DT_FAIL(error, "can only be null or true");
     }
     if (kind == DT_FIELD_RECORD || kind == DT_FIELD_TEXT) return DT_FAIL(error, "can only be null");
-    if (!dt_record_read(&bounds, json, NULL, key, NULL, error)) return false;
-    key->min = DT_MAX(key->min, key->field->min);
-    key->max = DT_MIN(key->max, dt_field_max(key->field));
-    if (kind == DT_FIELD_INT && key->min_entries + key->max_entries > 0) return DT_FAIL(error, "is no list, so it has no entries");
-    if (key->max_entries > 0 && key->min_entries > key->max_entries) return DT_FAIL(error, "min_entries is above max_entries");
-    return dt_key_allows_a_number(key) || DT_FAIL(error, "these bounds allow no number that the key can hold");
+    return read_bounds(key, json, error) &&
+           read_multiple_of(key, json_object_get(json, "multiple_of"), record, error);
 }
 
 static bool add_key(struct dt_scope *scope, const char *name, const json_t *json,
@@ -204,7 +226,7 @@ static bool add_key(struct dt_scope *scope, const char *name, const json_t *json
         if (field == NULL || !own->included) continue;
         struct dt_key_scope key = {
             .field = field, .min = field->min, .max = dt_field_max(field), .multiple = 1};
-        if (!read_key(&key, json, error)) return DT_FAIL_IN(error, "%s", name);
+        if (!read_key(&key, json, record, error)) return DT_FAIL_IN(error, "%s", name);
         /* The target's own list may have no room to grow. */
         struct dt_key_scope *keys = DT_NEW(arena, struct dt_key_scope, own->keys.count + 1);
         for (size_t i = 0; i < own->keys.count; i++)

@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -86,6 +87,23 @@ bool dt_child_has_ended(const struct dt_child *child) {
            state.si_pid != 0;
 }
 
+/* Reaches those that have left the group, as `timeout` does. Each is stopped first, so that it
+ * neither starts nor reaps a child while we read its list. */
+static void kill_with_descendants(pid_t pid) {
+    kill(pid, SIGSTOP);
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/task/%d/children", pid, pid);
+    FILE *children = fopen(path, "re");
+    if (children != NULL) {
+        for (char word[16]; fscanf(children, "%15s", word) == 1;) {
+            const long child = strtol(word, NULL, 10);
+            if (child > 1) kill_with_descendants((pid_t)child);
+        }
+        fclose(children);
+    }
+    kill(pid, SIGKILL);
+}
+
 int dt_child_end(struct dt_child *child, double grace_seconds) {
     dt_child_close_input(child);
     const double deadline = dt_now_seconds() + grace_seconds;
@@ -93,12 +111,9 @@ int dt_child_end(struct dt_child *child, double grace_seconds) {
            !dt_stop_requested())
         usleep(500);
     int status = 0;
+    if (child->pid > 0) kill_with_descendants(child->pid);
     if (child->guard > 0) kill(-child->guard, SIGKILL);
-    if (child->pid > 0) {
-        kill(-child->pid, SIGKILL); /* it may have made a group of its own, as `timeout` does */
-        kill(child->pid, SIGKILL);
-        waitpid(child->pid, &status, 0);
-    }
+    if (child->pid > 0) waitpid(child->pid, &status, 0);
     if (child->guard > 0) waitpid(child->guard, NULL, 0);
     close(child->output);
     close(child->errors);

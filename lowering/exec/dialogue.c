@@ -89,7 +89,8 @@ enum dt_reply dt_dialogue_await(struct dt_dialogue *dialogue, double seconds, co
         send_some(dialogue);
         const double now = dt_now_seconds();
         if (is_starting(dialogue)) deadline = DT_MIN(now + seconds, last_start);
-        if (now > deadline || dt_stop_requested()) return is_starting(dialogue) ? DT_REPLY_NEVER_READ : DT_REPLY_LATE;
+        if (now > deadline || dt_stop_requested())
+            return is_starting(dialogue) ? DT_REPLY_NEVER_READ : DT_REPLY_LATE;
         streams[2].fd = dialogue->unsent_bytes > 0 ? child->input : -1;
         const bool is_quiet = poll(streams, DT_COUNT(streams), DT_POLL_MILLISECONDS) <= 0;
         if (!is_quiet && streams[1].revents && !drain_errors(dialogue)) streams[1].fd = -1;

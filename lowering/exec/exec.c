@@ -55,20 +55,21 @@ struct exchange {
 };
 
 /* Ends the child, and says why there is no line. `seconds` is how long we waited for one. */
-static void give_up(struct exec_target *exec, enum dt_reply reply, double seconds, struct exchange *exchange,
-                    struct dt_arena *arena) {
+static void give_up(struct exec_target *exec, enum dt_reply reply, double seconds,
+                    struct exchange *exchange, struct dt_arena *arena) {
     const char *errors = dt_dialogue_errors(&exec->dialogue, arena);
     const char *said = errors[0] != '\0' ? dt_arena_printf(arena, "; it said: %s", errors) : "";
     exchange->has_left = reply == DT_REPLY_ENDED;
     exchange->status =
         dt_dialogue_end(&exec->dialogue, exchange->has_left ? EXIT_GRACE_SECONDS : 0);
     if (reply == DT_REPLY_ENDED)
-        exchange->failure = dt_crashed(
-            "died", dt_arena_printf(arena, "the program %s before it answered%s",
-                                    dt_describe_status(exchange->status, arena), said));
+        exchange->failure =
+            dt_crashed("died", dt_arena_printf(arena, "the program %s before it answered%s",
+                                               dt_describe_status(exchange->status, arena), said));
     if (reply == DT_REPLY_NEVER_READ)
-        exchange->failure = dt_timed_out(dt_arena_printf(
-            arena, "the program read no input within %g s of its start%s", dt_start_seconds(seconds), said));
+        exchange->failure = dt_timed_out(
+            dt_arena_printf(arena, "the program read no input within %g s of its start%s",
+                            dt_start_seconds(seconds), said));
     if (reply == DT_REPLY_LATE)
         exchange->failure = dt_timed_out(dt_arena_printf(
             arena, "no answer within %g s (is each line flushed?)%s", seconds, said));

@@ -1,0 +1,183 @@
+/* --scope: generator and shrinker stay inside what a target takes. */
+#include "tests/support/shell.h"
+
+#include <stdlib.h>
+
+#define XPU                                                                                        \
+    "{'name':'xpu','families':['block'],'devices':['bmg'],'types':['f16'],'keys':{"                \
+    "'tile':{'min':8,'max':256,'power_of_two':true},'address':{'multiple':16},'offset':{'max':0}}" \
+    "}"
+
+enum { CASES = 300 };
+
+static const json_t *cases_in(const char *scope, const char *family) {
+    test_write("scope", test_json(scope));
+    const json_t *cases = test_json_lines(test_expect(
+        0, "difftest gen --scope scope --family %s --seed 1 --cases %d", family, CASES));
+    assert_int_equal(json_array_size(cases), CASES);
+    return cases;
+}
+
+static const json_t *key_of(const json_t *cases, size_t i, const char *key) {
+    return json_object_get(json_array_get(cases, i), key);
+}
+
+static int64_t number(const json_t *json) {
+    return json_is_string(json) ? strtoll(json_string_value(json), NULL, 0)
+                                : json_integer_value(json);
+}
+
+static void expect_inside_xpu(const json_t *any) {
+    assert_string_equal(json_string_value(json_object_get(any, "device")), "bmg");
+    assert_string_equal(json_string_value(json_object_get(any, "type")), "f16");
+    assert_int_equal(number(json_object_get(any, "address")) % 16, 0);
+    assert_int_equal(number(json_object_get(any, "offset")), 0);
+    for (size_t axis = 0; axis < 2; axis++) {
+        const int64_t size = number(json_array_get(json_object_get(any, "tile"), axis));
+        assert_in_range(size, 8, 256);
+        assert_int_equal(size & (size - 1), 0);
+    }
+}
+
+static void expect_mostly_legal(const char *path) {
+    const json_t *summary = test_last_json(
+        test_expect(0, "difftest fuzz --json --seed 1 --cases 1000 --scope %s", path));
+    assert_in_range(number(json_object_get(json_object_get(summary, "verdicts"), "agree")), 600,
+                    950);
+}
+
+static void generated_cases_stay_inside_and_are_mostly_legal(void **state) {
+    (void)state;
+    const json_t *cases = cases_in(XPU, "block");
+    for (size_t i = 0; i < CASES; i++)
+        expect_inside_xpu(json_array_get(cases, i));
+    expect_mostly_legal("scope");
+    expect_mostly_legal("\"$SOURCE/examples/exec/wave.scope.json\"");
+    expect_mostly_legal("\"$SOURCE/examples/exec/iree-amd-aie.scope.json\"");
+    expect_mostly_legal("\"$SOURCE/examples/exec/triton-xpu.scope.json\"");
+}
+
+static void shrunk_cases_stay_inside_and_findings_take_the_scopes_name(void **state) {
+    (void)state;
+    test_write("scope", test_json(XPU));
+    test_expect(1, "difftest fuzz --scope scope --seed 1 --cases 20 --target 'exec:sed -u "
+                   "s/.*/{\\\"crashed\\\":\\\"no\\\"}/'");
+    const json_t *finding = test_last_json(test_expect(0, "difftest list --json"));
+    assert_string_equal(json_string_value(json_object_get(finding, "target")), "xpu");
+    const json_t *shrunk = json_object_get(finding, "case");
+    expect_inside_xpu(shrunk);
+    assert_true(json_equal(json_object_get(shrunk, "tile"), test_last_json("[8,8]")));
+}
+
+static void a_derived_key_follows_the_keys_that_a_scope_moves(void **state) {
+    (void)state;
+    test_write("scope", test_json("{'families':['dma'],'keys':{'pads':null,'dims':{'max':64}}}"));
+    const char *refusals = test_expect(0, "difftest gen --scope scope --family dma --seed 1 "
+                                          "--cases 300 | difftest lower - | grep -c len");
+    assert_in_range(strtol(refusals, NULL, 10), 1, 30);
+}
+
+static void lists_keep_their_length_and_their_grid(void **state) {
+    (void)state;
+    const json_t *cases = cases_in("{'keys':{'origin':{'multiple_of':'tile'},'tile':{'min':1,'min_"
+                                   "entries':2,'max_entries':2}}}",
+                                   "tdm");
+    size_t moved = 0;
+    for (size_t i = 0; i < CASES; i++) {
+        assert_int_equal(json_array_size(key_of(cases, i, "tile")), 2);
+        for (size_t axis = 0; axis < 2; axis++) {
+            const int64_t origin = number(json_array_get(key_of(cases, i, "origin"), axis));
+            assert_int_equal(origin % number(json_array_get(key_of(cases, i, "tile"), axis)), 0);
+            moved += origin != 0;
+        }
+    }
+    assert_true(moved > CASES / 10);
+}
+
+static void choices_and_defaults_are_kept(void **state) {
+    (void)state;
+    const json_t *cases = cases_in("{'keys':{'tile_kind':['shim'],'locks':null}}", "dma");
+    for (size_t i = 0; i < CASES; i++) {
+        assert_string_equal(json_string_value(key_of(cases, i, "tile_kind")), "shim");
+        assert_true(json_is_null(key_of(cases, i, "locks")));
+    }
+    cases = cases_in("{'keys':{'passes':null}}", "fold");
+    for (size_t i = 0; i < CASES; i++)
+        assert_string_equal(json_string_value(key_of(cases, i, "passes")), "canonicalize");
+}
+
+static void dynamic_values_can_be_demanded_or_kept_out(void **state) {
+    (void)state;
+    static const char *const families[] = {"tdm", "gather", "splat", "block"};
+    for (size_t id = 0; id < DT_COUNT(families); id++) {
+        const json_t *with = cases_in("{'keys':{'dynamic':true}}", families[id]);
+        const json_t *without = cases_in("{'keys':{'dynamic':null}}", families[id]);
+        for (size_t i = 0; i < CASES; i++) {
+            assert_non_null(key_of(with, i, "dynamic"));
+            assert_null(key_of(without, i, "dynamic"));
+        }
+    }
+}
+
+static void options_narrow_a_scope_and_never_widen_it(void **state) {
+    (void)state;
+    test_write("scope", test_json(XPU));
+    assert_string_equal(test_expect(0, "difftest gen --scope scope --family block --device pvc,bmg "
+                                       "--seed 1 --cases 50 | grep -c bmg"),
+                        "50\n");
+    test_expect(2, "difftest fuzz --scope scope --device pvc --cases 1");
+    test_expect(125, "difftest fuzz --scope scope --family tdm --cases 1");
+}
+
+static void a_bad_scope_is_refused_with_its_cause(void **state) {
+    (void)state;
+    static const struct {
+        const char *scope, *cause;
+    } rows[] = {
+        {"{'familes':['tdm']}", "families"},
+        {"{'families':[]}", "one or more"},
+        {"{'devices':['bgm']}", "bgm"},
+        {"{'name':'a/b'}", "letters, digits"},
+        {"{'keys':{'tiel':null}}", "tile"},
+        {"{'keys':{'tile':null}}", "has no default"},
+        {"{'keys':{'type':['i8']}}", "cannot be bounded"},
+        {"{'keys':{'layout':['plane']}}", "plain"},
+        {"{'keys':{'dynamic':false}}", "null or true"},
+        {"{'keys':{'tile':{'min':9,'max':8}}}", "allow no number"},
+        {"{'keys':{'tile':{'min':9,'max':15,'power_of_two':true}}}", "allow no number"},
+        {"{'keys':{'waves':{'min':0,'max':0}}}", "allow no number"},
+        {"{'keys':{'tile':{'multiple':0}}}", "at least 1"},
+        {"{'keys':{'tile':{'min_entries':3,'max_entries':2}}}", "above max_entries"},
+        {"{'keys':{'pad':{'max_entries':2}}}", "is no list"},
+        {"{'keys':{'origin':{'multiple_of':'pad'}}}", "multiple_of"},
+    };
+    for (size_t i = 0; i < DT_COUNT(rows); i++) {
+        test_write("scope", test_json(rows[i].scope));
+        const struct test_result result = test_shell("difftest fuzz --scope scope --cases 1");
+        assert_int_equal(result.status, 2);
+        assert_contains(result.errors, rows[i].cause);
+    }
+}
+
+static void a_scope_that_no_case_fits_is_an_error(void **state) {
+    (void)state;
+    test_write("scope", test_json("{'families':['block'],'keys':{'tile':{'min_entries':3}}}"));
+    test_expect(125, "difftest fuzz --scope scope --cases 10");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(generated_cases_stay_inside_and_are_mostly_legal, test_fresh_folder),
+        cmocka_unit_test_setup(shrunk_cases_stay_inside_and_findings_take_the_scopes_name,
+                               test_fresh_folder),
+        cmocka_unit_test_setup(a_derived_key_follows_the_keys_that_a_scope_moves,
+                               test_fresh_folder),
+        cmocka_unit_test_setup(lists_keep_their_length_and_their_grid, test_fresh_folder),
+        cmocka_unit_test_setup(choices_and_defaults_are_kept, test_fresh_folder),
+        cmocka_unit_test_setup(dynamic_values_can_be_demanded_or_kept_out, test_fresh_folder),
+        cmocka_unit_test_setup(options_narrow_a_scope_and_never_widen_it, test_fresh_folder),
+        cmocka_unit_test_setup(a_bad_scope_is_refused_with_its_cause, test_fresh_folder),
+        cmocka_unit_test_setup(a_scope_that_no_case_fits_is_an_error, test_fresh_folder),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
