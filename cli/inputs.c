@@ -7,6 +7,7 @@
 #include "fuzz/artifact.h"
 #include "lowering/mlir/mlir.h"
 #include "lowering/mlir/source.h"
+#include "reports/reproducer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -95,12 +96,28 @@ static bool read_json_cases(const struct dt_input_reader *reader, const char *pa
     return goes_on;
 }
 
+/* A reproducer of a hardware family carries its case in a comment. */
+static bool read_carried_case(const char *text, const char *comment,
+                              struct dt_mlir_entries *entries, struct dt_arena *arena,
+                              struct dt_error *error) {
+    struct dt_mlir_entry *entry = DT_APPEND(arena, entries->at, entries->count);
+    *entry = (struct dt_mlir_entry){.line = 1};
+    for (; text <= comment; text++)
+        entry->line += *text == '\n';
+    const char *json = comment + strlen("\n" DT_CASE_COMMENT);
+    entry->any = dt_case_parse(dt_arena_text(arena, json, strcspn(json, "\n")), arena, error);
+    if (entry->any == NULL) entry->error = error->text;
+    return true;
+}
+
 /* The target's own mlir-opt reads the file; for another kind of target, the newest does. */
 static bool parse_functions(const struct dt_input_reader *reader, const char *path,
                             struct dt_mlir_entries *entries, struct dt_arena *arena,
                             struct dt_error *error) {
     const char *text = dt_file_text(path, DT_MAX_MLIR_BYTES, arena, error);
     if (text == NULL) return false;
+    const char *comment = strstr(text, "\n" DT_CASE_COMMENT);
+    if (comment != NULL) return read_carried_case(text, comment, entries, arena, error);
     struct dt_target *target = reader->call->harness.target, *parser = NULL;
     struct dt_target_options options = target->options;
     options.spec = "mlir";
