@@ -26,6 +26,8 @@ static const struct dt_rule rules[DT_BLOCK_RULE_COUNT] = {
                      "The device has a load of this element, size and layout."},
     [DT_BLOCK_RULE_FITS] = {"fits", DT_BASIS_VENDOR,
                             "The base is an address, and x and y fit 32 signed bits."},
+    [DT_BLOCK_RULE_ONE_LOAD] = {"one-load", DT_BASIS_OURS,
+                                "The engine neither splits nor places a tile that is one load."},
 };
 
 static const struct {
@@ -172,7 +174,13 @@ static void judge(struct dt_trial *trial, const void *any_program) {
     if (!dt_block_assemble(trial, &matrix, &program, &comparison->actual)) return;
     dt_block_source_span(&matrix, &comparison->source_first, &comparison->source_end);
     dt_block_expect(&matrix, &comparison->expected);
-    if (dt_compare(trial, comparison)) check_unused_reads(trial, &matrix, &program);
+    if (!dt_compare(trial, comparison)) return;
+    if (dt_promises_its_best(trial->terms) && trial->legality.broken == 0 &&
+        dt_block_takes_one_load(&matrix) && program.loads.at[0].at.count > 0)
+        dt_breaks(trial, DT_WASTEFUL, DT_BLOCK_RULE_ONE_LOAD,
+                  "the tile is put together from %zu placed loads, though the device has it as one",
+                  program.loads.count);
+    check_unused_reads(trial, &matrix, &program);
 }
 
 const struct dt_oracle dt_block_oracle = {rules, DT_COUNT(rules), dt_block_legality, judge};

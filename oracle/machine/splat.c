@@ -54,7 +54,7 @@ static unsigned load(struct dt_splat_machine *machine, const struct dt_splat_ope
     machine->loaded = (struct dt_splat_vector){operation->lanes, lanes};
 
     const int64_t words = words_of_element(machine);
-    if (operation->access.count == 0) {
+    if (operation->access.count != 2) {
         machine->holds_whole_access =
             !any_access_holds(&machine->device->accesses, operation->lanes * words);
         return 0;

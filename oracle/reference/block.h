@@ -21,6 +21,7 @@ enum dt_block_rule {
     DT_BLOCK_L8,
     DT_BLOCK_L9,
     DT_BLOCK_RULE_FITS,
+    DT_BLOCK_RULE_ONE_LOAD, /* binds only a target that promises its best */
     DT_BLOCK_RULE_COUNT,
 };
 
@@ -49,5 +50,9 @@ const int32_t *dt_block_expect_lanes(const struct dt_block_matrix *matrix, int64
                                      struct dt_arena *arena);
 
 struct dt_legality dt_block_legality(const struct dt_case *any, struct dt_arena *arena);
+
+/* Whether the device has a load of the case's own element, size and layout, and it can do the job.
+ */
+bool dt_block_takes_one_load(const struct dt_block_matrix *matrix);
 
 #endif

@@ -182,6 +182,11 @@ static bool can_be_covered(const struct dt_block_matrix *matrix, const struct su
            fits_32_bits((dt_wide)matrix->origin[surface->across] + extents[surface->across] - 1);
 }
 
+bool dt_block_takes_one_load(const struct dt_block_matrix *matrix) {
+    const struct surface surface = surface_of(matrix);
+    return !surface.is_broadcast && is_one_load(matrix->block, &surface);
+}
+
 struct dt_legality dt_block_legality(const struct dt_case *any, struct dt_arena *arena) {
     (void)arena;
     const struct dt_block_case *block = (const struct dt_block_case *)any;
@@ -202,8 +207,8 @@ struct dt_legality dt_block_legality(const struct dt_case *any, struct dt_arena 
         return (struct dt_legality){.not_judged = "a dynamic value is outside the limits"};
     return (struct dt_legality){
         .broken = broken,
-        .may_refuse = callers != 0 || moves_left_edge || surface.is_broadcast ||
-                      block->padding == DT_BLOCK_NAN || !is_one_load(block, &surface),
+        .may_refuse = callers != 0 || moves_left_edge || block->padding == DT_BLOCK_NAN ||
+                      !dt_block_takes_one_load(&matrix),
         .is_feasible = !moves_left_edge && is_provably_aligned(block, &surface) &&
                        can_be_covered(&matrix, &surface),
     };

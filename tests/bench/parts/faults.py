@@ -1,5 +1,6 @@
 """How soon each fault is found, and how small its case gets."""
 
+import re
 from dataclasses import dataclass
 from math import inf
 from statistics import median_high
@@ -7,7 +8,8 @@ from typing import Any
 
 from .bench import Bench, print_table, run
 
-SEEDS, CASES, UNIFORM_CASES, MORE_SEEDS = 20, 200_000, 20_000, 100
+SEEDS, CASES, SHORT_CASES, MORE_SEEDS = 20, 200_000, 20_000, 100
+GUIDED_SEEDS = 5
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,19 @@ def _seeded(bench: Bench, fault: Any, bound: int, mode: str) -> Hunts:
     return Hunts([row["cases"] or inf for row in rows], bound)
 
 
+def _guided(bench: Bench, fault: Any) -> Hunts:
+    fuzzer = bench.build / f"difftest-fuzz-{fault['family']}"
+    cases: list[float] = []
+    for seed in range(1, bench.scaled(GUIDED_SEEDS) + 1):
+        options = (f"--target=fault:{fault['id']}", f"-seed={seed}", f"-runs={SHORT_CASES}")
+        done = run(fuzzer, *options, statuses=range(256), folder=bench.scratch)
+        found = re.search(r"difftest: finding \w+ at case (\d+)", done.errors)
+        if not found and f"Done {SHORT_CASES} runs" not in done.errors:
+            raise SystemExit(done.errors)
+        cases.append(int(found.group(1)) if found else inf)
+    return Hunts(cases, SHORT_CASES)
+
+
 def _weights(bench: Bench, fault: Any) -> tuple[int, int]:
     """The median over the usual seeds, and the smallest that many more reach."""
     rows = _hunt(bench, fault, bench.scaled(MORE_SEEDS), CASES, "shrink")
@@ -42,19 +57,22 @@ def _weights(bench: Bench, fault: Any) -> tuple[int, int]:
 
 
 def measure(bench: Bench) -> None:
+    run("cmake", "--build", bench.build, "--target", "fuzzers")
     rows: list[list[object]] = []
     medians: dict[str, Hunts] = {}
     for fault in bench.faults():
         ways = {
-            "uniform": _seeded(bench, fault, UNIFORM_CASES, "uniform"),
+            "uniform": _seeded(bench, fault, SHORT_CASES, "uniform"),
             "generators": _seeded(bench, fault, CASES, "find"),
+            "guided": _guided(bench, fault),
         }
         for way, hunts in ways.items():
             medians.setdefault(way, Hunts([], hunts.bound)).cases.append(median_high(hunts.cases))
         cells = [" / ".join(hunts.cells()) for hunts in ways.values()]
         rows.append([fault["id"], *cells, *_weights(bench, fault)])
     print_table(
-        f"Cases to the first finding over {bench.scaled(SEEDS)} seeds (median / worst)",
+        f"Cases to the first finding, median / worst of {bench.scaled(SEEDS)} seeds"
+        f" (guided: {bench.scaled(GUIDED_SEEDS)})",
         ["fault", *medians, "shrunk weight", "smallest known"],
         rows,
     )

@@ -9,80 +9,107 @@ from pathlib import Path
 
 from .bench import FAMILIES, ROOT, Bench, print_table, run
 from .mutation import Mutant, mutants_of
-from .objects import Unit, hunt_units, link
+from .objects import hunt_units, link
 
-MUTANTS, CASES = 400, 200_000
-CPU_SECONDS, MEMORY_BYTES = 20, 2 << 30
-EQUIVALENTS = ROOT / "tests" / "bench" / "equivalent-mutants.txt"
+MUTANTS, CASES, CPU_SECONDS = 400, 100_000, 10
+ARENA = "core/arena.c"
+EXPLAINED = ROOT / "tests" / "bench" / "explained-mutants.txt"
+SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+ENVIRONMENT = {"ASAN_OPTIONS": "detect_leaks=0:hard_rss_limit_mb=1000:symbolize=0"}
+CAUGHT, UNCAUGHT = ("finding", "crash"), ("same", "right", "survived")
 
 
-def _families_of(mutant: Mutant) -> list[str]:
+def _limit_time() -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+
+
+def _families_of(path: str) -> list[str]:
     """Those whose cases run the file; its own comes first."""
-    name = re.split(r"[/_.]", mutant.key)[0]
+    name = re.split(r"[/_.]", path.removeprefix("lowering/engine/"))[0]
     return {"fold": ["fold", "block"], "engine": list(FAMILIES)}.get(name, [name])
 
 
-def _limit() -> None:
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+class Workshop:
+    """Builds the engine with one file replaced, and hunts on it."""
+
+    def __init__(self, bench: Bench) -> None:
+        self.scratch, self.units = bench.scratch, hunt_units(bench)
+        self.paths = [path for path in sorted(self.units) if path.startswith("lowering/engine/")]
+        self.texts = {path: (ROOT / path).read_text() for path in self.paths}
+        # Only with the sanitizers does the arena mark the end of each allocation.
+        self.arena = {ARENA: self._sanitized(ARENA)}
+
+    def _sanitized(self, path: str) -> Path:
+        output = self.scratch / f"{path.replace('/', '-')}.o"
+        run(*self.units[path].compile_command(ROOT / path, output, *SANITIZERS))
+        return output
+
+    def fate(self, mutant: Mutant) -> str | None:
+        """None if the change does not compile."""
+        source, changed, program = (self.scratch / name for name in ("m.c", "m.o", "m"))
+        source.write_text(mutant.applied_to(self.texts[mutant.path]))
+        unit = self.units[mutant.path]
+        command = unit.compile_command(source, changed, "-pedantic-errors", *SANITIZERS)
+        if subprocess.run(command, capture_output=True).returncode != 0:
+            return None
+        link(self.units, {**self.arena, mutant.path: changed}, program, *SANITIZERS)
+        return self._hunt(_families_of(mutant.path))
+
+    def check_unchanged(self, families: list[str]) -> None:
+        """A finding in the engine itself would count as catching every mutant."""
+        objects = {path: self._sanitized(path) for path in [ARENA, *self.paths]}
+        link(self.units, objects, self.scratch / "m", *SANITIZERS)
+        if self._hunt(families) != "survived":
+            raise SystemExit("the unchanged engine does not pass")
+
+    def _hunt(self, families: list[str]) -> str:
+        for family in families:
+            hunt = [str(self.scratch / "m"), "engine", family, "1", str(CASES), "find"]
+            done = subprocess.run(hunt, capture_output=True, env=ENVIRONMENT, preexec_fn=_limit_time)
+            if done.returncode != 0:
+                return "crash"
+            if b"weight" in done.stdout:
+                return "finding"
+        return "survived"
 
 
-def _fate(mutant: Mutant, units: dict[str, Unit], scratch: Path) -> str | None:
-    """None if the change does not compile."""
-    source, changed, program = scratch / "mutant.c", scratch / "mutant.o", scratch / "mutant"
-    source.write_text(mutant.applied_to((ROOT / mutant.path).read_text()))
-    command = units[mutant.path].compile_command(source, changed, "-pedantic-errors")
-    if subprocess.run(command, capture_output=True).returncode != 0:
-        return None
-    link(units, {mutant.path: changed}, program)
-    for family in _families_of(mutant):
-        hunt = [str(program), "engine", family, "1", str(CASES), "find"]
-        done = subprocess.run(hunt, capture_output=True, text=True, preexec_fn=_limit)
-        if done.returncode != 0:
-            return "crashed"
-        if "weight" in done.stdout:
-            return "finding"
-    return "survived"
-
-
-def _equivalents() -> set[str]:
-    lines = EQUIVALENTS.read_text().splitlines()
-    return {line.strip() for line in lines if line.startswith(" ")}
+def _explained() -> dict[str, str]:
+    """For each listed mutant, "same" or "right"."""
+    kinds, kind = {}, ""
+    for line in EXPLAINED.read_text().splitlines():
+        if line.startswith(" "):
+            kinds[line.strip()] = kind
+        else:
+            kind = line.partition(":")[0]
+    return kinds
 
 
 def _row(name: str, fates: Counter[str]) -> list[object]:
-    total, caught = fates.total(), fates["finding"] + fates["crashed"]
-    counts = [fates[fate] for fate in ("finding", "crashed", "equivalent", "survived")]
-    adjusted = caught / max(1, total - fates["equivalent"])
-    return [name, total, *counts, f"{caught / total:.1%}", f"{adjusted:.1%}"]
+    total, caught = fates.total(), sum(fates[fate] for fate in CAUGHT)
+    wholes = (total, total - fates["same"], total - fates["same"] - fates["right"])
+    shares = [f"{caught / max(1, whole):.1%}" for whole in wholes]
+    return [name, total, *(fates[fate] for fate in CAUGHT + UNCAUGHT), *shares]
 
 
 def measure(bench: Bench) -> None:
-    units = hunt_units(bench)
-    paths = [path for path in sorted(units) if path.startswith("lowering/engine/")]
-    mutants = [one for path in paths for one in mutants_of(path, (ROOT / path).read_text())]
+    workshop, explained, remarks = Workshop(bench), _explained(), []
+    workshop.check_unchanged(bench.families)
+    mutants = [one for path, text in workshop.texts.items() for one in mutants_of(path, text)]
     # Ordered by a hash of their text, so that an edit elsewhere leaves the sample as it was.
     mutants.sort(key=lambda one: hashlib.sha256(f"{bench.sample} {one.key}".encode()).digest())
-    for family in bench.families:
-        if run(bench.driver("hunt"), "engine", family, 1, CASES, "find").rows[0]["cases"]:
-            raise SystemExit(f"the unchanged engine has a finding in {family}")
-    equivalents, survivors = _equivalents(), []
     fates: dict[str, Counter[str]] = {family: Counter() for family in bench.families}
     for mutant in mutants[: bench.scaled(MUTANTS)]:
-        family = _families_of(mutant)[0]
-        fate = _fate(mutant, units, bench.scratch) if family in fates else None
-        if mutant.key in equivalents and fate == "survived":
-            fate = "equivalent"
-        elif fate is not None and (fate == "survived" or mutant.key in equivalents):
-            survivors.append(f"{'survived' if fate == 'survived' else 'not equivalent'}: {mutant.key}")
-        if fate is not None:
-            fates[family][fate] += 1
+        family = _families_of(mutant.path)[0]
+        fate = workshop.fate(mutant) if family in fates else None
+        if fate is None:
+            continue
+        if (fate == "survived") != (mutant.key in explained):
+            remarks.append(f"{'listed, yet caught' if fate in CAUGHT else fate}: {mutant.key}")
+        fates[family][fate if fate in CAUGHT else explained.get(mutant.key, fate)] += 1
     rows = [_row(family, counts) for family, counts in fates.items() if counts]
     print_table(
         f"Mutants (sample {bench.sample}, drawn from {len(mutants):,})",
-        ["family", "mutants", "gave a finding", "crashed or hung", "equivalent", "survived"]
-        + ["caught", "caught, equivalent ones aside"],
+        ["family", "mutants", *CAUGHT, *UNCAUGHT, "caught", "`same` aside", "`right` aside too"],
         [*rows, _row("all", sum(fates.values(), Counter()))],
     )
-    print("".join(f"\n    {line}" for line in sorted(survivors)))
+    print("".join(f"\n    {line}" for line in sorted(remarks)))
