@@ -31,8 +31,8 @@ static void add_verdict(struct dt_page *page, enum dt_outcome outcome, const cha
 static void add_rule(struct dt_page *page, const struct dt_family *family, const char *id) {
     static const char *const meanings[] = {
         [DT_BASIS_VENDOR] = "stated in the vendor's documents or code",
-        [DT_BASIS_INFERRED] = "follows from public code, which does not state it",
-        [DT_BASIS_OURS] = "difftest's own choice"};
+        [DT_BASIS_INFERRED] = "follows from the vendor's material, which does not state it",
+        [DT_BASIS_OURS] = "difftest needs it to give a case one meaning"};
     const struct dt_oracle *oracle = dt_oracles[family->id];
     for (size_t row = 0; row < oracle->rule_count; row++) {
         const struct dt_rule *rule = &oracle->rules[row];
