@@ -58,9 +58,12 @@ static const struct {
     enum dt_tally_kind kind;
     struct dt_words (*known)(const struct dt_family *family, struct dt_arena *arena);
 } topics[] = {
-    {"types", DT_TALLY_TYPE, common_types}, {"ranks", DT_TALLY_RANK, ranks},
-    {"devices", DT_TALLY_DEVICE, devices},  {"refusal rules", DT_TALLY_REFUSED, rules},
-    {"passes", DT_TALLY_PASS, passes},      {"not judged", DT_TALLY_UNSUPPORTED},
+    {"types", DT_TALLY_TYPE, common_types},
+    {"ranks", DT_TALLY_RANK, ranks},
+    {"devices", DT_TALLY_DEVICE, devices},
+    {"refusal rules", DT_TALLY_REFUSED, rules},
+    {"passes", DT_TALLY_PASS, passes},
+    {"not judged", DT_TALLY_UNSUPPORTED},
     {"waived", DT_TALLY_WAIVED},
 };
 
@@ -75,7 +78,8 @@ struct dt_coverage dt_coverage_of(const struct dt_tally *tally, const struct dt_
     for (size_t t = 0; t < DT_COUNT(topics); t++) {
         struct dt_topic topic = {topics[t].name, tally->of[family->id][topics[t].kind]};
         if (topic.met.count > 0) {
-            topic.met.at = dt_arena_copy(arena, topic.met.at, topic.met.count * sizeof *topic.met.at);
+            topic.met.at =
+                dt_arena_copy(arena, topic.met.at, topic.met.count * sizeof *topic.met.at);
             qsort(topic.met.at, topic.met.count, sizeof *topic.met.at, by_name);
         }
         const struct dt_words known =

@@ -45,7 +45,7 @@ json_t *dt_decoded_json(const struct dt_family *family, const struct dt_decoded 
                             dt_is_address(run->source) ? dt_json_number(run->source) : json_null(),
                             "bytes", dt_json_number(run->length)));
     }
-    return json_pack("{ss so so ss so sb}", "family", family->name, "fields", fields, "flaws", flaws,
-                     "machine", decoded->action, "runs", runs, "more_runs",
+    return json_pack("{ss so so ss so sb}", "family", family->name, "fields", fields, "flaws",
+                     flaws, "machine", decoded->action, "runs", runs, "more_runs",
                      decoded->runs.count > DT_DECODED_RUNS);
 }

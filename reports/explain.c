@@ -101,10 +101,11 @@ void dt_explain_finding(struct dt_page *page, const struct dt_finding *finding) 
     }
     struct dt_attempt attempt = {
         dt_answer_parse(any->family, finding->answer, strlen(finding->answer), page->arena)};
-    if (dt_class_of(finding->signature.outcome) == DT_CLASS_BROKEN && attempt.answer.kind != DT_ANSWER_PROGRAM) {
- add_case_alone(page, any);
- return;
-}
+    if (dt_class_of(finding->signature.outcome) == DT_CLASS_BROKEN &&
+        attempt.answer.kind != DT_ANSWER_PROGRAM) {
+        add_case_alone(page, any);
+        return;
+    }
     attempt.trial = dt_judge(any, &attempt.answer, terms, page->arena);
     const struct dt_verdict *verdict = &attempt.trial.verdict;
     if (verdict->outcome != finding->signature.outcome)

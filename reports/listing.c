@@ -28,7 +28,8 @@ void dt_list_operations(struct dt_page *page, const json_t *operations, bool nam
         json_t *operation = json_array_get(operations, i);
         dt_page_row(page);
         if (names_values) dt_page_cell(page, DT_TONE_FAINT, "%%%zu =", i);
-        dt_page_cell(page, DT_TONE_PLAIN, "%s", json_string_value(json_object_get(operation, "op")));
+        dt_page_cell(page, DT_TONE_PLAIN, "%s",
+                     json_string_value(json_object_get(operation, "op")));
         dt_page_cell(page, DT_TONE_PLAIN, "%s", attributes_of(operation, page->arena));
     }
     if (count <= DT_MAX_LISTED_OPERATIONS) return;

@@ -76,23 +76,26 @@ static bool split(const char *text, struct words *words, struct dt_arena *arena,
         enum form form = PLAIN;
         if (!classify(token, &form, error)) return false;
         if (words->count == DT_MAX_DESCRIPTOR_WORDS)
-            return DT_FAIL(error, "more than %d words; give one descriptor", DT_MAX_DESCRIPTOR_WORDS);
+            return DT_FAIL(error, "more than %d words; give one descriptor",
+                           DT_MAX_DESCRIPTOR_WORDS);
         words->texts[words->count] = words->example[form] = token;
         words->forms[words->count++] = form;
     }
     return words->count > 0 || DT_FAIL(error, "found no word");
 }
 
-bool dt_read_pasted_words(const char *text, struct dt_descriptor *descriptor, struct dt_arena *arena,
-                          struct dt_error *error) {
+bool dt_read_pasted_words(const char *text, struct dt_descriptor *descriptor,
+                          struct dt_arena *arena, struct dt_error *error) {
     struct words words = {0};
     if (!split(text, &words, arena, error)) return false;
     const char *hex = words.example[BARE_HEX], *decimal = words.example[DECIMAL];
     if (hex != NULL && decimal != NULL)
-        return DT_FAIL(error, "ambiguous: \"%s\" is bare hex, but \"%.40s\" looks decimal; write hex with 0x",
-                       hex, decimal);
+        return DT_FAIL(
+            error, "ambiguous: \"%s\" is bare hex, but \"%.40s\" looks decimal; write hex with 0x",
+            hex, decimal);
     if (words.example[EITHER] != NULL && hex == NULL && decimal == NULL && !words.has_types)
-        return DT_FAIL(error, "\"%s\" is ambiguous: write 0x before it if it is hex, or + if decimal",
+        return DT_FAIL(error,
+                       "\"%s\" is ambiguous: write 0x before it if it is hex, or + if decimal",
                        words.example[EITHER]);
     *descriptor = (struct dt_descriptor){.word_count = words.count};
     for (size_t i = 0; i < words.count; i++) {

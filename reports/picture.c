@@ -158,8 +158,10 @@ static void add_legend(struct dt_page *page, const struct picture *picture) {
     static const struct {
         char start;
         const char *meaning;
-    } keys[] = {{'[', "[i] source element"}, {'@', "@n an address that is no element"},
-                {'p', "pad left as padding"}, {'f', "fill the padding value"},
+    } keys[] = {{'[', "[i] source element"},
+                {'@', "@n an address that is no element"},
+                {'p', "pad left as padding"},
+                {'f', "fill the padding value"},
                 {'.', ". untouched"}};
     const char *legend = "* wrong";
     for (size_t k = 0; k < DT_COUNT(keys); k++) {

@@ -10,7 +10,8 @@ enum { MAX_VALUE_BYTES = 60 };
 void dt_read_number(struct dt_readings *readings, const char *name, int64_t value, const char *unit,
                     struct dt_arena *arena) {
     const char *text = dt_arena_printf(arena, value > UINT32_MAX ? "%#" PRIx64 : "%" PRId64, value);
-    *DT_APPEND(arena, readings->at, readings->count) = (struct dt_reading){name, unit, text, value, value == 0};
+    *DT_APPEND(arena, readings->at, readings->count) =
+        (struct dt_reading){name, unit, text, value, value == 0};
 }
 
 struct dt_readings dt_read_record(const struct dt_record *record, const void *holder,
@@ -27,7 +28,7 @@ struct dt_readings dt_read_record(const struct dt_record *record, const void *ho
             value == NULL           ? "null"
             : json_is_string(value) ? dt_arena_printf(arena, "%s", json_string_value(value))
                                     : dt_json_in_arena(json_incref(value), arena),
- .is_blank = is_blank || value == NULL || json_is_null(value)};
+            .is_blank = is_blank || value == NULL || json_is_null(value)};
         json_decref(json);
     }
     return readings;

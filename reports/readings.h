@@ -25,8 +25,8 @@ void dt_read_number(struct dt_readings *readings, const char *name, int64_t valu
 struct dt_readings dt_read_record(const struct dt_record *record, const void *holder,
                                   const struct dt_reading *wanted, struct dt_arena *arena);
 
-/* Adds rows to the page's last section. `engine` may be empty. A field that is blank on both sides is
- * left out. */
+/* Adds rows to the page's last section. `engine` may be empty. A field that is blank on both sides
+ * is left out. */
 void dt_add_readings(struct dt_page *page, struct dt_readings readings, struct dt_readings engine);
 
 /* One of the things that a program lists, such as its descriptors. */

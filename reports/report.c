@@ -14,7 +14,8 @@ static void collect(const struct dt_finding *finding, void *context) {
     struct dt_report *report = context;
     const enum dt_class class = dt_class_of(finding->signature.outcome);
     if (!dt_is_finding(finding->signature.outcome)) return;
-    struct dt_finding_list *list = dt_is_open(finding) ? &report->open[class] : &report->settled[class];
+    struct dt_finding_list *list =
+        dt_is_open(finding) ? &report->open[class] : &report->settled[class];
     *DT_APPEND(&report->arena, list->at, list->count) = dt_finding_copy(*finding, &report->arena);
     report->finding_count++;
 }

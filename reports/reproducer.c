@@ -53,7 +53,8 @@ bool dt_put_reproducer(FILE *out, const struct dt_finding *finding, const struct
                        const struct dt_target *mlir, struct dt_arena *arena,
                        struct dt_error *error) {
     struct dt_draft draft;
-    const bool is_written = dt_mlir_write_reproducer(mlir, any, dt_draft_open(&draft), arena, error);
+    const bool is_written =
+        dt_mlir_write_reproducer(mlir, any, dt_draft_open(&draft), arena, error);
     char *code = dt_draft_close(&draft, arena);
     if (!is_written) return false;
 

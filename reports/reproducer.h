@@ -12,6 +12,7 @@
 
 /* `any` is the finding's shrunk case. Writes nothing and fails if `mlir` cannot express it. */
 bool dt_put_reproducer(FILE *out, const struct dt_finding *finding, const struct dt_case *any,
-                       const struct dt_target *mlir, struct dt_arena *arena, struct dt_error *error);
+                       const struct dt_target *mlir, struct dt_arena *arena,
+                       struct dt_error *error);
 
 #endif

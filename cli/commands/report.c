@@ -15,7 +15,8 @@ static bool put_report(struct dt_call *call, FILE *out) {
         !dt_open_store(call, DT_TO_READ))
         return false;
     struct dt_report report;
-    const bool ok = dt_report_read(&report, call->recorder.store, dt_store_path(call), &call->error);
+    const bool ok =
+        dt_report_read(&report, call->recorder.store, dt_store_path(call), &call->error);
     if (ok) writers[format](out, &report);
     dt_report_free(&report);
     return ok;

@@ -31,10 +31,9 @@ static bool put_reproducer(struct dt_call *call, FILE *out) {
     if (!dt_named_findings(call, &findings)) return false;
     const struct dt_case *any =
         dt_stored_case(call, findings.at, findings.at->shrunk_case, &call->arena);
-    return any != NULL &&
-           (dt_put_reproducer(out, findings.at, any, call->harness.target, &call->arena,
-                              &call->error) ||
-            DT_FAIL_IN(&call->error, "no reproducer"));
+    return any != NULL && (dt_put_reproducer(out, findings.at, any, call->harness.target,
+                                             &call->arena, &call->error) ||
+                           DT_FAIL_IN(&call->error, "no reproducer"));
 }
 
 /* The version that the finding came from, if it is one by name; else the newest. */

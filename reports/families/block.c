@@ -23,14 +23,19 @@ static size_t count_loads(const void *program) {
 
 static struct dt_readings read_load(const struct dt_case *any, const void *program, size_t part,
                                     struct dt_arena *arena) {
-    static const struct dt_reading keys[] = {
-        {"base", "bytes"},          {"width", "bytes"},
-        {"height", "rows"},         {"pitch", "bytes"},
-        {"x", "elements"},          {"y", "rows"},
-        {"element_bytes", "bytes"}, {"tile_width", "elements"},
-        {"tile_height", "rows"},    {"blocks", ""},
-        {"layout", ""},             {"at", "row and column of the tile"},
-        {NULL}};
+    static const struct dt_reading keys[] = {{"base", "bytes"},
+                                             {"width", "bytes"},
+                                             {"height", "rows"},
+                                             {"pitch", "bytes"},
+                                             {"x", "elements"},
+                                             {"y", "rows"},
+                                             {"element_bytes", "bytes"},
+                                             {"tile_width", "elements"},
+                                             {"tile_height", "rows"},
+                                             {"blocks", ""},
+                                             {"layout", ""},
+                                             {"at", "row and column of the tile"},
+                                             {NULL}};
     return dt_read_record(dt_record_find(&any->family->program_record, "loads")->record,
                           &((const struct dt_block_program *)program)->loads.at[part], keys, arena);
 }

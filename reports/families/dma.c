@@ -42,7 +42,8 @@ static size_t count_descriptors(const void *program) {
 static struct dt_readings read_descriptor(const struct dt_case *any, const void *program,
                                           size_t part, struct dt_arena *arena) {
     const enum dt_dma_tile_kind tile_kind = ((const struct dt_dma_case *)any)->tile_kind;
-    const struct dt_descriptor *words = &((const struct dt_dma_program *)program)->descriptors.at[part];
+    const struct dt_descriptor *words =
+        &((const struct dt_dma_program *)program)->descriptors.at[part];
     struct dt_bd bd;
     struct dt_error error;
     return dt_bd_decode(tile_kind, words, &bd, &error) != DT_BD_NONSENSE
@@ -91,9 +92,9 @@ static void add_flaws(const struct dt_dma_channel *channel, const struct dt_bd *
     const struct dt_dma_flaws flaws = dt_dma_inspect(channel, bd);
     for (size_t kind = 0; kind < DT_DMA_FLAW_KINDS; kind++)
         if (flaws.kinds >> kind & 1)
-            *DT_APPEND(arena, decoded->objections.at, decoded->objections.count) =
-                dt_arena_printf(arena, "%s is %" PRId64 ", %s", dt_bd_field_names[flaws.field[kind]],
-                                bd->field[flaws.field[kind]], texts[kind]);
+            *DT_APPEND(arena, decoded->objections.at, decoded->objections.count) = dt_arena_printf(
+                arena, "%s is %" PRId64 ", %s", dt_bd_field_names[flaws.field[kind]],
+                bd->field[flaws.field[kind]], texts[kind]);
 }
 
 static bool decode(const struct dt_case *setting, const struct dt_descriptor *descriptor,

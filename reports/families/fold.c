@@ -24,7 +24,8 @@ static bool was_reached(const struct dt_fold_trace *trace, size_t at) {
 }
 
 /* A negative value is followed by its bits. */
-static const char *value_text(const struct dt_fold_trace *trace, size_t at, struct dt_arena *arena) {
+static const char *value_text(const struct dt_fold_trace *trace, size_t at,
+                              struct dt_arena *arena) {
     const struct dt_fold_value value = trace->values[at];
     const int64_t printed = dt_fold_printed(value.bits, trace->function.ops[at].type);
     if (value.is_poison) return "poison";
@@ -42,13 +43,15 @@ static void add_inputs(struct dt_page *page, const struct dt_fold_trace *trace) 
 
 static void add_step(struct dt_page *page, const struct dt_fold_trace *trace, size_t at) {
     if (!was_reached(trace, at)) {
-        const bool stops_here = at == trace->run.at || (trace->function.ops[at].code == DT_FOLD_APPLY &&
-                                dt_fold_is_term(&trace->function.ops[trace->run.at]));
+        const bool stops_here =
+            at == trace->run.at || (trace->function.ops[at].code == DT_FOLD_APPLY &&
+                                    dt_fold_is_term(&trace->function.ops[trace->run.at]));
         if (stops_here) dt_page_cell(page, DT_TONE_WRONG, "// undefined behaviour");
         return;
     }
     const char *text = value_text(trace, at, page->arena);
-    for (size_t later = at + 1; later < trace->function.count && was_reached(trace, later); later++) {
+    for (size_t later = at + 1; later < trace->function.count && was_reached(trace, later);
+         later++) {
         const struct dt_fold_op *op = &trace->function.ops[later];
         if (op->code != DT_FOLD_SECOND || op->operands[0] != at) continue;
         text = dt_arena_printf(page->arena, "%s, %s", text, value_text(trace, later, page->arena));

@@ -24,7 +24,8 @@ static struct dt_readings read_load(const struct dt_case *any, const void *progr
     static const struct dt_reading keys[] = {
         {"lds_address", "bytes"}, {"sources", "bytes, by lane"}, {NULL}};
     return dt_read_record(dt_record_find(&any->family->program_record, "loads")->record,
-                          &((const struct dt_gather_program *)program)->loads.at[part], keys, arena);
+                          &((const struct dt_gather_program *)program)->loads.at[part], keys,
+                          arena);
 }
 
 static void show(struct dt_page *page, const struct dt_trial *trial, const void *program,

@@ -23,7 +23,7 @@ static void list_function(struct dt_page *page, const char *label,
 static void show_case(struct dt_page *page, const struct dt_case *any) {
     const struct dt_vector_function asked =
         dt_vector_function_of((const struct dt_vector_case *)any);
-list_function(page, "before", &asked);
+    list_function(page, "before", &asked);
 }
 
 static void show(struct dt_page *page, const struct dt_trial *trial, const void *program,

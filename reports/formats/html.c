@@ -14,10 +14,9 @@ static void put_between(FILE *out, const char *before, const char *text, const c
 
 static void put_table(FILE *out, const struct dt_section *section) {
     static const char *const classes[DT_TONE_COUNT] = {
-        [DT_TONE_PLAIN] = "plain",     [DT_TONE_FAINT] = "faint",
-        [DT_TONE_DATA] = "data",       [DT_TONE_ZERO] = "zero",
-        [DT_TONE_PADDING] = "padding", [DT_TONE_UNTOUCHED] = "untouched",
-        [DT_TONE_WRONG] = "wrong",     [DT_TONE_HINT] = "hint"};
+        [DT_TONE_PLAIN] = "plain", [DT_TONE_FAINT] = "faint",     [DT_TONE_DATA] = "data",
+        [DT_TONE_ZERO] = "zero",   [DT_TONE_PADDING] = "padding", [DT_TONE_UNTOUCHED] = "untouched",
+        [DT_TONE_WRONG] = "wrong", [DT_TONE_HINT] = "hint"};
     fputs("<table>", out);
     for (size_t r = 0; r < section->rows.count; r++) {
         const struct dt_table_row row = section->rows.at[r];
@@ -45,17 +44,21 @@ static void put_page(FILE *out, struct dt_page page) {
     fputs("</dl>", out);
 }
 
-static void put_finding(FILE *out, const struct dt_report *report, enum dt_class class, size_t index,
-                        struct dt_arena *arena) {
+static void put_finding(FILE *out, const struct dt_report *report, enum dt_class class,
+                        size_t index, struct dt_arena *arena) {
     const struct dt_finding *finding = dt_report_finding(report, class, index);
     const struct dt_signature *signature = &finding->signature;
     const struct dt_id id = dt_signature_id(signature);
     const char *state = dt_state_names[finding->state];
-    fprintf(out, "<details id=%s data-class=%s data-state=%s", id.text, dt_class_names[class], state);
+    fprintf(out, "<details id=%s data-class=%s data-state=%s", id.text, dt_class_names[class],
+            state);
     put_between(out, " data-family=\"", signature->family, "\"");
     put_between(out, " data-target=\"", signature->target, "\"");
     fprintf(out, "%s><summary><code>%s</code> ",
-            index == 0 ? " open" : index < FINDINGS_A_PAGE ? "" : " hidden", id.text);
+            index == 0                ? " open"
+            : index < FINDINGS_A_PAGE ? ""
+                                      : " hidden",
+            id.text);
     put_between(out, "<b>", signature->family, "</b> ");
     put_between(out, "<code>", signature->target, "</code> ");
     fputs(dt_outcome_names[signature->outcome], out);
@@ -76,10 +79,11 @@ static void put_findings(FILE *out, const struct dt_report *report, struct dt_ar
         fprintf(out, "<label>%s <select name=%s><option>all</option></select></label>", filters[i],
                 filters[i]);
     fputs("<span id=shown class=faint></span></div>\n", out);
-    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class++) {
+    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++) {
         const size_t count = dt_report_count(report, class);
         if (count == 0) continue;
-        fprintf(out, "<section class=%s><h3>%s</h3>\n", dt_class_names[class], dt_class_names[class]);
+        fprintf(out, "<section class=%s><h3>%s</h3>\n", dt_class_names[class],
+                dt_class_names[class]);
         if (count > DT_EXPLAINED_A_CLASS)
             fprintf(out,
                     "<p class=faint>Only the first %d of %zu have pictures; <code>difftest show "
@@ -127,10 +131,11 @@ static void put_coverage(FILE *out, const struct dt_report *report, struct dt_ar
 }
 
 static void put_overview(FILE *out, const struct dt_report *report) {
-    put_between(out, "<h1>difftest report</h1><p class=faint><code>", report->store_path, "</code>: ");
+    put_between(out, "<h1>difftest report</h1><p class=faint><code>", report->store_path,
+                "</code>: ");
     dt_put_report_totals(out, report);
     fputs("</p><div class=cards>\n", out);
-    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class++)
+    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++)
         fprintf(out,
                 "<div class=\"card %s\"><b>%zu</b> %s <small class=faint>%zu open</small>"
                 "<p class=faint>%s</p></div>\n",

@@ -15,16 +15,17 @@ static int64_t second_of(const struct dt_report *report, enum dt_class class, si
 
 static struct timeline timeline_of(const struct dt_report *report) {
     struct timeline line = {.first_second = INT64_MAX, .last_second = INT64_MIN};
-    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class++) {
+    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++) {
         for (size_t i = 0; i < dt_report_count(report, class); i++) {
             line.first_second = DT_MIN(line.first_second, second_of(report, class, i));
             line.last_second = DT_MAX(line.last_second, second_of(report, class, i));
         }
     }
     line.bar_seconds = (line.last_second - line.first_second) / BAR_COUNT + 1;
-    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class++) {
+    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++) {
         for (size_t i = 0; i < dt_report_count(report, class); i++) {
-            const int64_t bar = (second_of(report, class, i) - line.first_second) / line.bar_seconds;
+            const int64_t bar =
+                (second_of(report, class, i) - line.first_second) / line.bar_seconds;
             line.counts[bar][class]++;
             line.totals[bar]++;
             line.tallest = DT_MAX(line.tallest, line.totals[bar]);
@@ -43,15 +44,16 @@ static void put_bar_start(FILE *out, const struct timeline *line, int64_t bar) {
 
 void dt_put_html_timeline(FILE *out, const struct dt_report *report) {
     const struct timeline line = timeline_of(report);
-    fprintf(out,
-            "<h2>Findings over time</h2><p class=faint>When each was first met. A bar spans %" PRId64
-            " s; the tallest has %zu.</p><div class=chart>",
-            line.bar_seconds, line.tallest);
+    fprintf(
+        out,
+        "<h2>Findings over time</h2><p class=faint>When each was first met. A bar spans %" PRId64
+        " s; the tallest has %zu.</p><div class=chart>",
+        line.bar_seconds, line.tallest);
     for (int64_t bar = 0; bar < BAR_COUNT; bar++) {
         fprintf(out, "<div title=\"%zu from ", line.totals[bar]);
         put_bar_start(out, &line, bar);
         fputs("\">", out);
-        for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class++)
+        for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++)
             if (line.counts[bar][class] > 0)
                 fprintf(out, "<i class=%s style=\"height:%.1f%%\"></i>", dt_class_names[class],
                         100.0 * (double)line.counts[bar][class] / (double)line.tallest);

@@ -21,7 +21,8 @@ static void put_span(FILE *out, const char *text, struct dt_arena *arena) {
 /* No line of a page starts with a backtick within three spaces, so none can close the fence. */
 static void put_explanation(FILE *out, const struct dt_report *report,
                             const struct dt_finding *finding, struct dt_arena *arena) {
-    const char *text = dt_clipped(dt_report_text(report, finding, true, arena), MAX_BLOCK_BYTES, arena);
+    const char *text =
+        dt_clipped(dt_report_text(report, finding, true, arena), MAX_BLOCK_BYTES, arena);
     fprintf(out, "\n### %s: %s in ", dt_signature_id(&finding->signature).text,
             dt_outcome_names[finding->signature.outcome]);
     put_span(out, finding->signature.family, arena);
@@ -51,7 +52,8 @@ static void put_class(FILE *out, const struct dt_report *report, enum dt_class c
             dt_class_names[class], dt_class_meanings[class]);
     for (size_t i = 0; i < DT_MIN(count, MAX_ROWS); i++)
         put_row(out, dt_report_finding(report, class, i), arena);
-    if (count > MAX_ROWS) fprintf(out, "\nAnd %zu more; `difftest list` has all.\n", count - MAX_ROWS);
+    if (count > MAX_ROWS)
+        fprintf(out, "\nAnd %zu more; `difftest list` has all.\n", count - MAX_ROWS);
     if (count > MAX_EXPLAINED)
         fprintf(out, "\nThe first %d are explained below; `difftest show ID` explains any.\n",
                 MAX_EXPLAINED);
@@ -91,10 +93,10 @@ void dt_put_markdown_report(FILE *out, const struct dt_report *report) {
     fputs("# difftest report\n\n", out);
     dt_put_report_totals(out, report);
     fputs("\n\n| class | new or regressed | all |\n|---|--:|--:|\n", out);
-    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class++)
+    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++)
         fprintf(out, "| %s | %zu | %zu |\n", dt_class_names[class], report->open[class].count,
                 dt_report_count(report, class));
-    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class++)
+    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++)
         put_class(out, report, class, &arena);
     put_coverage(out, report, &arena);
     dt_arena_free(&arena);

@@ -25,11 +25,12 @@ static json_t *tool_json(struct dt_arena *arena) {
     for (enum dt_outcome outcome = 0; outcome < DT_OUTCOME_COUNT; outcome++) {
         const enum dt_class class = dt_class_of(outcome);
         if (!dt_is_finding(outcome)) continue;
-        json_array_append_new(
-            rules, json_pack("{ss s{ss} s{ss} s{ss} s{s[s]}}", "id", rule_id(outcome, arena),
-                             "shortDescription", "text", dt_outcome_names[outcome], "fullDescription",
-                             "text", dt_class_meanings[class], "defaultConfiguration", "level",
-                             levels[class], "properties", "tags", dt_class_names[class]));
+        json_array_append_new(rules, json_pack("{ss s{ss} s{ss} s{ss} s{s[s]}}", "id",
+                                               rule_id(outcome, arena), "shortDescription", "text",
+                                               dt_outcome_names[outcome], "fullDescription", "text",
+                                               dt_class_meanings[class], "defaultConfiguration",
+                                               "level", levels[class], "properties", "tags",
+                                               dt_class_names[class]));
     }
     return json_pack("{s{ss ss so}}", "driver", "name", "difftest", "version", DT_VERSION, "rules",
                      rules);
@@ -68,9 +69,9 @@ static json_t *result_json(const struct dt_finding *finding, const char *uri,
     json_t *result = json_pack(
         "{ss ss so s[{s{s{ss} s{si}}}] s{ss} s{ss} so}", "ruleId", rule_id(outcome, arena), "level",
         levels[dt_class_of(outcome)], "message", message_json(finding, arena), "locations",
-        "physicalLocation", "artifactLocation", "uri", uri, "region", "startLine", 1, "fingerprints",
-        "difftestFinding/v1", id.text, "partialFingerprints", "primaryLocationLineHash", id.text,
-        "properties", dt_finding_json(finding, false));
+        "physicalLocation", "artifactLocation", "uri", uri, "region", "startLine", 1,
+        "fingerprints", "difftestFinding/v1", id.text, "partialFingerprints",
+        "primaryLocationLineHash", id.text, "properties", dt_finding_json(finding, false));
     if (dt_is_accepted(finding->state))
         json_object_set_new(result, "suppressions",
                             json_pack("[{ss ss}]", "kind", "external", "status", "accepted"));
@@ -85,7 +86,7 @@ void dt_put_sarif_report(FILE *out, const struct dt_report *report) {
             "{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\",\"version\":\"2.1.0\","
             "\"runs\":[{\"tool\":%s,\"results\":[",
             dt_json_in_arena(tool_json(&arena), &arena));
-    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class++) {
+    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++) {
         for (size_t i = 0; i < dt_report_count(report, class); i++) {
             const struct dt_finding *finding = dt_report_finding(report, class, i);
             if (finding->state == DT_STATE_FIXED) continue;

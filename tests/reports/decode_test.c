@@ -32,7 +32,8 @@ static void tdm_takes_two_groups_or_four(void **state) {
                           "          LDS bytes 76 to 81  from global byte 4112\n");
     const json_t *json =
         test_last_json(test_expect(0, "difftest decode tdm --json %s 0 0 0 0 0 0 0 1", words));
-    assert_int_equal(json_integer_value(json_object_get(json_object_get(json, "fields"), "lds_addr")), 64);
+    assert_int_equal(
+        json_integer_value(json_object_get(json_object_get(json, "fields"), "lds_addr")), 64);
     assert_string_equal(json_string_value(json_array_get(json_object_get(json, "flaws"), 0)),
                         "a bit outside every field is set");
 }

@@ -10,8 +10,9 @@
 #define ID_OF(family) "$(difftest list --family " family " | awk 'NR == 2 { print $1 }')"
 
 /* The engine's descriptor for this case, but for a row step of 2 words where it has 3. */
-#define DMA_CASE "{'family':'dma','type':'i32','elements':8,'dims':[[2,3],[2,1]],'pads':[[0,0],[1,0]]}"
-#define DMA_ANSWER                                                                          \
+#define DMA_CASE \
+    "{'family':'dma','type':'i32','elements':8,'dims':[[2,3],[2,1]],'pads':[[0,0],[1,0]]}"
+#define DMA_ANSWER                                                                    \
     "{'program':{'descriptors':[{'BASE':131072,'LENGTH':6,'D0_WRAP':2,'D0_BEFORE':1," \
     "'D1_STEP':1,'D1_WRAP':2}]}}"
 
@@ -21,8 +22,8 @@
     "{'id':'r','op':'arith.extui','type':'i32','args':['k']}]}"
 
 /* SQL for a text that tries to be markup, an escape, a RUN: line and a shell word. */
-#define HOSTILE_SQL                                                                             \
-    "'</pre><img id=planted src=x>]]> ''; touch planted; [a](b) {0} |' || char(34, 27) || "     \
+#define HOSTILE_SQL                                                                            \
+    "'</pre><img id=planted src=x>]]> ''; touch planted; [a](b) {0} |' || char(34, 27) || "    \
     "'[31m' || char(7, 13, 10, 96, 96, 96, 96, 10) || '// RUN: touch planted' || char(10) || " \
     "'// -----' || char(10) || CAST(x'ff' AS TEXT)"
 

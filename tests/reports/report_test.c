@@ -68,8 +68,8 @@ static void sarif_is_keyed_by_finding_ids(void **state) {
     const char *rule = "", *id = "", *status = "";
     assert_int_equal(json_array_size(results), 3);
     assert_int_equal(json_unpack(json_array_get(results, 1), "{ss s{ss} s[{ss}]}", "ruleId", &rule,
-                                 "fingerprints", "difftestFinding/v1", &id, "suppressions", "status",
-                                 &status),
+                                 "fingerprints", "difftestFinding/v1", &id, "suppressions",
+                                 "status", &status),
                      0);
     assert_string_equal(rule, "miscompile/wrong-value");
     assert_string_equal(id, test_expect(0, "printf %%s " ID_OF("fold")));
@@ -92,9 +92,10 @@ static void outside_text_stays_text(void **state) {
     (void)state;
     store_three();
     make_texts_hostile();
-    test_query("difftest.db",
-               "UPDATE finding_records SET cause = note, target = note, family = note, shrunk_case ="
-               " note; UPDATE tallies SET name = " HOSTILE_SQL " WHERE kind = 'device'");
+    test_query(
+        "difftest.db",
+        "UPDATE finding_records SET cause = note, target = note, family = note, shrunk_case ="
+        " note; UPDATE tallies SET name = " HOSTILE_SQL " WHERE kind = 'device'");
     static const char *const formats[] = {"html", "junit", "sarif", "markdown"};
     for (size_t i = 0; i < DT_COUNT(formats); i++) {
         assert_contains(report(formats[i]), "touch planted");
@@ -105,8 +106,8 @@ static void outside_text_stays_text(void **state) {
     const json_t *message = json_object_get(json_array_get(sarif_results(), 0), "message");
     assert_contains(json_string_value(json_object_get(message, "text")), "[a] (b) {{0}}");
     assert_int_equal(count_of(report("markdown"), "\n````\n"), 3);
-    assert_null(strstr(test_expect(0, "difftest report --format markdown | sed '/^````text/,/^````/d'"),
-                       "<img"));
+    assert_null(strstr(
+        test_expect(0, "difftest report --format markdown | sed '/^````text/,/^````/d'"), "<img"));
     assert_contains(in_browser("", "document.title = document.images.length + ' images'"),
                     "<title>0 images</title>");
 }
@@ -114,10 +115,11 @@ static void outside_text_stays_text(void **state) {
 static void a_large_store_is_listed_whole_and_drawn_in_part(void **state) {
     (void)state;
     store_answer(DMA_CASE, DMA_ANSWER);
-    test_query("difftest.db",
-               "CREATE TEMP TABLE copies AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 "
-               "FROM n WHERE i < 999) SELECT finding_records.* FROM finding_records, n; UPDATE "
-               "copies SET id = rowid, cause = rowid; INSERT INTO finding_records SELECT * FROM copies");
+    test_query(
+        "difftest.db",
+        "CREATE TEMP TABLE copies AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 "
+        "FROM n WHERE i < 999) SELECT finding_records.* FROM finding_records, n; UPDATE "
+        "copies SET id = rowid, cause = rowid; INSERT INTO finding_records SELECT * FROM copies");
     const char *page = report("html");
     assert_int_equal(count_of(page, "<details "), 1000);
     assert_int_equal(count_of(page, "<dt>picture"), 100);

@@ -9,7 +9,8 @@ static const char *explain(int status, const char *case_json, const char *answer
 static void a_wrong_step_is_drawn_and_hinted_at(void **state) {
     (void)state;
     const char *text = explain(1, DMA_CASE, DMA_ANSWER);
-    assert_contains(text, "On npu1, a memory tile sends 6 elements from offset 0 of a memref<8xi32>");
+    assert_contains(text,
+                    "On npu1, a memory tile sends 6 elements from offset 0 of a memref<8xi32>");
     assert_contains(text, "rule      dma.meaning: ");
     assert_contains(text, "basis     vendor");
     assert_contains(text, "the first wrong stream byte is 16\n"
@@ -21,10 +22,10 @@ static void a_wrong_step_is_drawn_and_hinted_at(void **state) {
 
 static void a_picture_is_cut_to_the_first_wrong_place(void **state) {
     (void)state;
-    const char *text = explain(
-        1, "{'family':'tdm','type':'i8','tile':[100,100]}",
-        "{'program':{'lds_bytes':10000,'descriptors':[{'tile_dim0':100,'tile_dim1':100,"
-        "'tensor_dim0':100,'tensor_dim1':60,'tensor_dim0_stride':100}]}}");
+    const char *text =
+        explain(1, "{'family':'tdm','type':'i8','tile':[100,100]}",
+                "{'program':{'lds_bytes':10000,'descriptors':[{'tile_dim0':100,'tile_dim1':100,"
+                "'tensor_dim0':100,'tensor_dim1':60,'tensor_dim0_stride':100}]}}");
     assert_contains(text, "the first wrong LDS byte is 6000\n");
     assert_contains(text, "|  [59,0]  [59,1]");
     assert_contains(text, "|  0*      0*");
@@ -46,12 +47,12 @@ static void padding_and_writes_past_the_end_are_told_apart(void **state) {
 
 static void fold_shows_both_programs_with_their_values(void **state) {
     (void)state;
-    const char *text = explain(
-        1,
-        "{'family':'fold','ops':[{'id':'k','op':'arith.constant','type':'i8','value':-3},"
-        "{'id':'r','op':'arith.muli','type':'i8','args':['k','k']}]}",
-        "{'program':{'ops':[{'id':'k','op':'arith.constant','type':'i8','value':0},"
-        "{'id':'r','op':'arith.divui','type':'i8','args':['k','k']}]}}");
+    const char *text =
+        explain(1,
+                "{'family':'fold','ops':[{'id':'k','op':'arith.constant','type':'i8','value':-3},"
+                "{'id':'r','op':'arith.muli','type':'i8','args':['k','k']}]}",
+                "{'program':{'ops':[{'id':'k','op':'arith.constant','type':'i8','value':0},"
+                "{'id':'r','op':'arith.divui','type':'i8','args':['k','k']}]}}");
     assert_contains(text, "// -3 (0xfd)\n            %1 = arith.muli %0, %0 : i8  // 9\n");
     assert_contains(text, "%1 = arith.divui %0, %0 : i8  // undefined behaviour\n");
 }
@@ -75,8 +76,10 @@ static void show_gives_provenance_and_runs_no_target(void **state) {
     test_write("case.json", test_json(DMA_CASE));
     test_expect(1, "difftest run case.json --db difftest.db --target "
                    "'exec:touch ran; while read c; do cat answer.json; done'");
-    const char *text = test_expect(0, "rm ran; difftest mark " ID_OF("dma") " known 'see the tracker'"
-                                      " >/dev/null; difftest show " ID_OF("dma") " && test ! -e ran");
+    const char *text =
+        test_expect(0, "rm ran; difftest mark " ID_OF("dma") " known 'see the tracker'"
+                                                             " >/dev/null; difftest show " ID_OF(
+                                                                 "dma") " && test ! -e ran");
     assert_contains(text, "state     known, met 1 time: see the tracker\n");
     assert_contains(text, "json      {\"family\":\"dma\",");
     assert_contains(text, " --target 'exec:touch ran; while read c; do cat answer.json; done'\n");
@@ -99,7 +102,8 @@ static void colour_is_for_a_terminal_only(void **state) {
     store_fold_finding();
     const char *command = "difftest show " ID_OF("fold");
     assert_null(strchr(test_expect(0, "unset NO_COLOR; %s", command), '\033'));
-    assert_contains(test_expect(0, "NO_COLOR= script -qec \"%s\" /dev/null", command), "\033[1;31m");
+    assert_contains(test_expect(0, "NO_COLOR= script -qec \"%s\" /dev/null", command),
+                    "\033[1;31m");
     assert_null(strchr(test_expect(0, "NO_COLOR=1 script -qec \"%s\" /dev/null", command), '\033'));
 }
 
