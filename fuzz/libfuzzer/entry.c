@@ -21,6 +21,9 @@ static struct {
     struct dt_arena arena;
 } fuzzer;
 
+/* libFuzzer gives up unless its first input, which has no heading, reaches some counter. */
+__attribute__((section("__libfuzzer_extra_counters"), used)) static volatile uint64_t has_run;
+
 static int conclude(void) {
     struct dt_session *session = &fuzzer.session;
     const struct dt_totals totals = dt_tally_totals(&session->recorder.tally, DT_FAMILY_COUNT);
@@ -75,6 +78,7 @@ int LLVMFuzzerInitialize(int *count, char ***words) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
     const struct dt_settings *settings = &fuzzer.settings;
     struct dt_session *session = &fuzzer.session;
+    has_run = 1;
     if (dt_artifact_has(&fuzzer.heading, bytes, count)) {
         dt_arena_reset(&fuzzer.arena);
         const struct dt_case *any = dt_artifact_case(

@@ -124,56 +124,185 @@
   }) : () -> ()
 }) : () -> ()
 "builtin.module"() ({
-  "func.func"() <{function_type = (index, index) -> index, sym_name = "indices"}> ({
-  ^bb0(%arg0: index, %arg1: index):
-    %0 = "affine.apply"(%arg0, %arg1) <{map = affine_map<(d0)[s0] -> (((d0 * 4 + s0) floordiv 3) mod 7)>}> : (index, index) -> index
-    %1 = "affine.min"(%0) <{map = affine_map<(d0) -> (d0 ceildiv 2, 9)>}> : (index) -> index
-    %2:2 = "affine.delinearize_index"(%1) <{static_basis = array<i64: 4, 8>}> : (index) -> (index, index)
-    %3 = "affine.linearize_index"(%2#1, %2#0) <{disjoint = false, operandSegmentSizes = array<i32: 2, 0>, static_basis = array<i64: 8, 4>}> : (index, index) -> index
-    %4 = "index.add"(%3, %arg1) : (index, index) -> index
-    %5 = "arith.index_cast"(%4) : (index) -> i32
-    %6 = "arith.index_castui"(%5) : (i32) -> index
-    "func.return"(%6) : (index) -> ()
+  "func.func"() <{function_type = (i16, i16) -> i32, sym_name = "c0"}> ({
+  ^bb0(%arg0: i16, %arg1: i16):
+    %0 = "arith.extsi"(%arg0) : (i16) -> i32
+    %1 = "arith.extui"(%arg1) : (i16) -> i32
+    %2 = "arith.maxsi"(%0, %1) : (i32, i32) -> i32
+    %3 = "arith.shrsi"(%2, %2) : (i32, i32) -> i32
+    "func.return"(%3) : (i32) -> ()
   }) : () -> ()
 }) : () -> ()
 "builtin.module"() ({
-  "llvm.func"() <{CConv = #llvm.cconv<ccc>, function_type = !llvm.func<i32 (i32)>, linkage = #llvm.linkage<external>, sym_name = "scalars", unnamed_addr = 0 : i64, visibility_ = 0 : i64}> ({
-  ^bb0(%arg0: i32):
-    %0 = "llvm.mlir.constant"() <{value = 5 : i32}> : () -> i32
-    %1 = "llvm.shl"(%arg0, %0) <{overflowFlags = 2 : i32}> : (i32, i32) -> i32
-    %2 = "llvm.udiv"(%1, %0) <{isExact}> : (i32, i32) -> i32
-    "llvm.return"(%2) : (i32) -> ()
+  "func.func"() <{function_type = (i16) -> (i16, i2, i2), sym_name = "c0"}> ({
+  ^bb0(%arg0: i16):
+    %0 = "arith.constant"() <{value = 0 : i16}> : () -> i16
+    %1 = "arith.shli"(%arg0, %0) <{overflowFlags = #arith.overflow<none>}> : (i16, i16) -> i16
+    %2 = "arith.constant"() <{value = -32768 : i16}> : () -> i16
+    %3 = "arith.andi"(%arg0, %1) : (i16, i16) -> i16
+    %4 = "arith.andi"(%2, %3) : (i16, i16) -> i16
+    %5 = "arith.constant"() <{value = 15 : i16}> : () -> i16
+    %6 = "arith.shli"(%5, %4) <{overflowFlags = #arith.overflow<none>}> : (i16, i16) -> i16
+    %7 = "arith.constant"() <{value = 6614 : i16}> : () -> i16
+    %8 = "arith.ori"(%6, %7) : (i16, i16) -> i16
+    %9 = "arith.constant"() <{value = -15514 : i16}> : () -> i16
+    %10 = "arith.remsi"(%8, %9) : (i16, i16) -> i16
+    %11 = "arith.ori"(%10, %6) : (i16, i16) -> i16
+    %12:2 = "arith.mulsi_extended"(%11, %4) : (i16, i16) -> (i16, i16)
+    %13 = "arith.constant"() <{value = -1 : i16}> : () -> i16
+    %14 = "arith.ceildivsi"(%12#0, %13) : (i16, i16) -> i16
+    %15 = "arith.constant"() <{value = -1 : i16}> : () -> i16
+    %16 = "arith.remui"(%14, %15) : (i16, i16) -> i16
+    %17 = "arith.constant"() <{value = -1 : i16}> : () -> i16
+    %18 = "arith.remui"(%16, %17) : (i16, i16) -> i16
+    %19 = "arith.constant"() <{value = 3 : i16}> : () -> i16
+    %20 = "arith.addi"(%18, %19) <{overflowFlags = #arith.overflow<none>}> : (i16, i16) -> i16
+    %21:2 = "arith.mulsi_extended"(%4, %20) : (i16, i16) -> (i16, i16)
+    %22 = "arith.constant"() <{value = -8 : i16}> : () -> i16
+    %23:2 = "arith.mulsi_extended"(%21#0, %22) : (i16, i16) -> (i16, i16)
+    %24 = "arith.trunci"(%23#1) <{overflowFlags = #arith.overflow<none>}> : (i16) -> i2
+    %25 = "arith.constant"() <{value = -1 : i2}> : () -> i2
+    %26 = "arith.remui"(%24, %25) : (i2, i2) -> i2
+    "func.return"(%1, %26, %26) : (i16, i2, i2) -> ()
   }) : () -> ()
 }) : () -> ()
 "builtin.module"() ({
-  "func.func"() <{function_type = (vector<2x4xi8>, i8) -> vector<4xi8>, sym_name = "lanes"}> ({
-  ^bb0(%arg0: vector<2x4xi8>, %arg1: i8):
-    %0 = "vector.transpose"(%arg0) <{permutation = array<i64: 1, 0>}> : (vector<2x4xi8>) -> vector<4x2xi8>
-    %1 = "vector.shape_cast"(%0) : (vector<4x2xi8>) -> vector<8xi8>
-    %2 = "vector.extract_strided_slice"(%1) <{offsets = [2], sizes = [4], strides = [1]}> : (vector<8xi8>) -> vector<4xi8>
-    %3 = "vector.broadcast"(%arg1) : (i8) -> vector<4xi8>
-    %4 = "vector.shuffle"(%2, %3) <{mask = array<i64: 0, 5, -1, 3>}> : (vector<4xi8>, vector<4xi8>) -> vector<4xi8>
-    %5 = "vector.insert"(%4, %arg0) <{static_position = array<i64: 1>}> : (vector<4xi8>, vector<2x4xi8>) -> vector<2x4xi8>
-    %6 = "vector.extract"(%5) <{static_position = array<i64: 1>}> : (vector<2x4xi8>) -> vector<4xi8>
-    %7 = "vector.constant_mask"() <{mask_dim_sizes = array<i64: 3>}> : () -> vector<4xi1>
-    %8 = "arith.constant"() <{value = dense<[1, 2, 3, 4]> : vector<4xi8>}> : () -> vector<4xi8>
-    %9 = "arith.select"(%7, %6, %8) : (vector<4xi1>, vector<4xi8>, vector<4xi8>) -> vector<4xi8>
-    "func.return"(%9) : (vector<4xi8>) -> ()
+  "func.func"() <{function_type = (i4, vector<2x1xi4>, vector<4x2xi4>) -> vector<4x2xi4>, sym_name = "f0"}> ({
+  ^bb0(%arg0: i4, %arg1: vector<2x1xi4>, %arg2: vector<4x2xi4>):
+    %0 = "vector.broadcast"(%arg0) : (i4) -> vector<1xi4>
+    %1 = "vector.extract"(%0) <{static_position = array<i64: 0>}> : (vector<1xi4>) -> i4
+    %2 = "vector.extract"(%0) <{static_position = array<i64: 0>}> : (vector<1xi4>) -> i4
+    %3 = "vector.from_elements"(%1, %2) : (i4, i4) -> vector<2x1xi4>
+    %4 = "vector.shuffle"(%arg1, %3) <{mask = array<i64: 2, 3>}> : (vector<2x1xi4>, vector<2x1xi4>) -> vector<2x1xi4>
+    %5 = "vector.insert_strided_slice"(%4, %arg2) <{offsets = [0, 0], strides = [1, 1]}> : (vector<2x1xi4>, vector<4x2xi4>) -> vector<4x2xi4>
+    "func.return"(%5) : (vector<4x2xi4>) -> ()
   }) : () -> ()
 }) : () -> ()
 "builtin.module"() ({
-  "func.func"() <{function_type = (tensor<4x6xi8>, vector<2xi8>) -> vector<4xi8>, sym_name = "slices"}> ({
-  ^bb0(%arg0: tensor<4x6xi8>, %arg1: vector<2xi8>):
-    %0 = "arith.constant"() <{value = 1 : index}> : () -> index
-    %1 = "arith.constant"() <{value = 0 : i8}> : () -> i8
-    %2 = "tensor.extract_slice"(%arg0) <{operandSegmentSizes = array<i32: 1, 0, 0, 0>, static_offsets = array<i64: 1, 0>, static_sizes = array<i64: 2, 3>, static_strides = array<i64: 1, 2>}> : (tensor<4x6xi8>) -> tensor<2x3xi8>
-    %3 = "tensor.pad"(%2) <{operandSegmentSizes = array<i32: 1, 0, 0>, static_high = array<i64: 1, 0>, static_low = array<i64: 0, 1>}> ({
-    ^bb0(%arg2: index, %arg3: index):
-      "tensor.yield"(%1) : (i8) -> ()
-    }) : (tensor<2x3xi8>) -> tensor<3x4xi8>
-    %4 = "tensor.collapse_shape"(%3) <{reassociation = [[0, 1]]}> : (tensor<3x4xi8>) -> tensor<12xi8>
-    %5 = "vector.transfer_write"(%arg1, %4, %0) <{in_bounds = [true], operandSegmentSizes = array<i32: 1, 1, 1, 0>, permutation_map = affine_map<(d0) -> (d0)>}> : (vector<2xi8>, tensor<12xi8>, index) -> tensor<12xi8>
-    %6 = "vector.transfer_read"(%5, %0, %1) <{in_bounds = [false], operandSegmentSizes = array<i32: 1, 1, 1, 0>, permutation_map = affine_map<(d0) -> (d0)>}> : (tensor<12xi8>, index, i8) -> vector<4xi8>
-    "func.return"(%6) : (vector<4xi8>) -> ()
+  "func.func"() <{function_type = (vector<i1>) -> vector<2xi1>, sym_name = "f0"}> ({
+  ^bb0(%arg0: vector<i1>):
+    %0 = "vector.shape_cast"(%arg0) : (vector<i1>) -> vector<1x1xi1>
+    %1 = "vector.extract"(%0) <{static_position = array<i64: 0, 0>}> : (vector<1x1xi1>) -> i1
+    %2 = "vector.constant_mask"() <{mask_dim_sizes = array<i64: 1>}> : () -> vector<2xi1>
+    %3 = "vector.insert"(%1, %2) <{static_position = array<i64: 0>}> : (i1, vector<2xi1>) -> vector<2xi1>
+    "func.return"(%3) : (vector<2xi1>) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = () -> i8, sym_name = "c0"}> ({
+    %0 = "index.constant"() <{value = 2 : index}> : () -> index
+    %1 = "index.castu"(%0) : (index) -> i8
+    "func.return"(%1) : (i8) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = () -> i32, sym_name = "c0"}> ({
+    %0 = "arith.constant"() <{value = true}> : () -> i1
+    %1 = "arith.constant"() <{value = -1 : i32}> : () -> i32
+    %2 = "arith.constant"() <{value = 2147483647 : i32}> : () -> i32
+    %3 = "arith.select"(%0, %1, %2) : (i1, i32, i32) -> i32
+    %4 = "arith.constant"() <{value = 1 : i32}> : () -> i32
+    %5 = "arith.cmpi"(%3, %4) <{predicate = 8 : i64}> : (i32, i32) -> i1
+    %6 = "arith.select"(%5, %3, %3) : (i1, i32, i32) -> i32
+    %7 = "arith.floordivsi"(%6, %6) : (i32, i32) -> i32
+    "func.return"(%7) : (i32) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (i64) -> index, sym_name = "c0"}> ({
+  ^bb0(%arg0: i64):
+    %0 = "arith.constant"() <{value = 4 : i64}> : () -> i64
+    %1 = "arith.divui"(%arg0, %0) : (i64, i64) -> i64
+    %2 = "arith.index_cast"(%1) : (i64) -> index
+    "func.return"(%2) : (index) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = () -> i8, sym_name = "c0"}> ({
+    %0 = "arith.constant"() <{value = -127 : i8}> : () -> i8
+    %1 = "arith.constant"() <{value = -8 : i8}> : () -> i8
+    %2 = "arith.xori"(%0, %1) : (i8, i8) -> i8
+    %3 = "arith.constant"() <{value = 8 : i8}> : () -> i8
+    %4 = "arith.ceildivui"(%2, %3) : (i8, i8) -> i8
+    "func.return"(%4) : (i8) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (vector<1x2x3x2xf32>) -> vector<1x2x1x3xi64>, sym_name = "f0"}> ({
+  ^bb0(%arg0: vector<1x2x3x2xf32>):
+    %0 = "vector.bitcast"(%arg0) : (vector<1x2x3x2xf32>) -> vector<1x2x3x1xi64>
+    %1 = "vector.transpose"(%0) <{permutation = array<i64: 0, 1, 3, 2>}> : (vector<1x2x3x1xi64>) -> vector<1x2x1x3xi64>
+    "func.return"(%1) : (vector<1x2x1x3xi64>) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (i4, i4) -> i4, sym_name = "c0"}> ({
+  ^bb0(%arg0: i4, %arg1: i4):
+    %0 = "arith.constant"() <{value = 5 : i20}> : () -> i20
+    %1 = "arith.extui"(%arg0) : (i4) -> i20
+    %2 = "arith.extui"(%arg1) : (i4) -> i20
+    %3 = "arith.minui"(%1, %2) : (i20, i20) -> i20
+    %4 = "arith.shrui"(%0, %3) : (i20, i20) -> i20
+    %5 = "arith.trunci"(%4) <{overflowFlags = #arith.overflow<none>}> : (i20) -> i4
+    "func.return"(%5) : (i4) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (index) -> i1, sym_name = "c0"}> ({
+  ^bb0(%arg0: index):
+    %0 = "arith.constant"() <{value = -536870912 : index}> : () -> index
+    %1:2 = "arith.addui_extended"(%0, %arg0) : (index, index) -> (index, i1)
+    %2:2 = "arith.mului_extended"(%1#1, %1#1) : (i1, i1) -> (i1, i1)
+    %3 = "arith.constant"() <{value = false}> : () -> i1
+    %4:2 = "arith.addui_extended"(%2#1, %3) : (i1, i1) -> (i1, i1)
+    %5 = "arith.constant"() <{value = false}> : () -> i1
+    %6:2 = "arith.addui_extended"(%4#1, %5) : (i1, i1) -> (i1, i1)
+    "func.return"(%6#1) : (i1) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (vector<2x1xi1>, vector<2x1xi1>, index) -> i1, sym_name = "f0"}> ({
+  ^bb0(%arg0: vector<2x1xi1>, %arg1: vector<2x1xi1>, %arg2: index):
+    %0 = "vector.extract_strided_slice"(%arg0) <{offsets = [0, 0], sizes = [2, 1], strides = [1, 1]}> : (vector<2x1xi1>) -> vector<2x1xi1>
+    %1 = "vector.interleave"(%arg1, %0) : (vector<2x1xi1>, vector<2x1xi1>) -> vector<2x2xi1>
+    %2 = "vector.extract"(%1, %arg2) <{static_position = array<i64: 1, -9223372036854775808>}> : (vector<2x2xi1>, index) -> i1
+    "func.return"(%2) : (i1) -> ()
+  }) {difftest.arg2 = array<i64: 0>} : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = () -> index, sym_name = "c0"}> ({
+    %0 = "affine.apply"() <{map = affine_map<() -> (2)>}> : () -> index
+    "func.return"(%0) : (index) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (i1) -> index, sym_name = "c0"}> ({
+  ^bb0(%arg0: i1):
+    %0 = "arith.index_castui"(%arg0) : (i1) -> index
+    "func.return"(%0) : (index) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (i16) -> i16, sym_name = "probe"}> ({
+  ^bb0(%arg0: i16):
+    %0 = "ub.poison"() <{value = #ub.poison}> : () -> i16
+    "func.return"(%0) : (i16) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (i1) -> i1, sym_name = "c0"}> ({
+  ^bb0(%arg0: i1):
+    %0 = "arith.constant"() <{value = false}> : () -> i1
+    %1 = "arith.minsi"(%arg0, %0) : (i1, i1) -> i1
+    "func.return"(%1) : (i1) -> ()
+  }) : () -> ()
+}) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (i3) -> i4, sym_name = "c0"}> ({
+  ^bb0(%arg0: i3):
+    %0 = "arith.extui"(%arg0) : (i3) -> i4
+    %1 = "arith.constant"() <{value = 6 : i4}> : () -> i4
+    %2 = "arith.subi"(%0, %1) <{overflowFlags = #arith.overflow<none>}> : (i4, i4) -> i4
+    "func.return"(%2) : (i4) -> ()
   }) : () -> ()
 }) : () -> ()
