@@ -45,9 +45,12 @@ static void pass(struct dt_case_file *file, size_t bytes) {
     }
 }
 
-static void pass_rest_of_line(struct dt_case_file *file) {
-    while (peek(file, 0) != EOF && peek(file, 0) != '\n')
-        pass(file, 1);
+/* Returns the last byte passed, or EOF if there was none. */
+static int pass_rest_of_line(struct dt_case_file *file) {
+    int last = EOF;
+    for (; peek(file, 0) != EOF && peek(file, 0) != '\n'; pass(file, 1))
+        last = peek(file, 0);
+    return last;
 }
 
 static bool is_blank(int byte) {
@@ -171,8 +174,7 @@ enum dt_cut dt_case_file_next(struct dt_case_file *file, json_t **json, size_t *
     if (peek(file, 0) != '{') {
         dt_error_set(error, "broken JSON at column %zu: a case is an object, and starts with {",
                      file->column + 1);
-        pass_rest_of_line(file);
-        file->in_array = was_in_array && file->bytes[file->start - 1] != ']';
+        file->in_array = pass_rest_of_line(file) != ']' && was_in_array;
         return DT_CUT_BROKEN;
     }
     *json = cut_object(file, error);
