@@ -5,8 +5,6 @@
 #include "fuzz/campaign/counts.h"
 #include "fuzz/triage.h"
 
-#include <string.h>
-
 #define SAVE_EVERY_SECONDS 2.0
 #define SEND_EVERY_SECONDS 0.2
 
@@ -74,13 +72,16 @@ static bool fails(const struct dt_entry *entry, const struct dt_target *target) 
            (target->is_built_in || dt_class_of(entry->signature.outcome) != DT_CLASS_MISSED);
 }
 
-static void tell(struct dt_session *session, const struct dt_entry *entry, struct dt_arena *arena) {
+static void tell(struct dt_session *session, const struct dt_entry *entry) {
     const struct dt_signature *signature = &entry->signature;
-    const char *detail = dt_json_in_arena(json_pack("[o]", dt_json_text(entry->detail)), arena);
-    fprintf(stderr, "difftest: finding %s at case %" PRIu64 ": %s %s %s (%s): %.*s\n",
-            entry->id.text, session->cases, signature->family, signature->target,
-            dt_outcome_names[signature->outcome], signature->cause, (int)strlen(detail) - 2,
-            detail + 1);
+    fprintf(stderr, "difftest: finding %s", entry->id.text);
+    if (!session->is_after_crash) fprintf(stderr, " at case %" PRIu64, session->cases);
+    fprintf(stderr, ": %s %s %s (%s): ", signature->family, signature->target,
+            dt_outcome_names[signature->outcome], signature->cause);
+    json_t *detail = dt_json_text(entry->detail); /* quoted, as it may hold a target's own text */
+    json_dumpf(detail, stderr, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+    json_decref(detail);
+    fputc('\n', stderr);
     session->has_failing_finding |= fails(entry, session->settings->harness.target);
 }
 
@@ -98,7 +99,7 @@ void dt_session_try(struct dt_session *session, const struct dt_harness *harness
         return;
     session->cases++;
     const bool is_first = !is_driven && entry != NULL && entry->hits == 1;
-    if (is_first && !dt_is_accepted(entry->state)) tell(session, entry, arena);
+    if (is_first && !dt_is_accepted(entry->state)) tell(session, entry);
     if (is_first || dt_now_seconds() >
                         session->saved_at + (is_driven ? SEND_EVERY_SECONDS : SAVE_EVERY_SECONDS))
         dt_session_save(session);

@@ -10,6 +10,7 @@ struct dt_session {
     const struct dt_settings *settings;
     struct dt_recorder recorder;
     uint64_t cases;
+    bool is_after_crash; /* it has just the case that ended another session */
     double started_at, saved_at;
     bool
         has_failing_finding; /* one that is neither accepted nor a fall-back of a user's lowering */

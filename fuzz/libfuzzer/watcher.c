@@ -1,6 +1,7 @@
 #include "fuzz/libfuzzer/watcher.h"
 
 #include "core/clock.h"
+#include "fuzz/libfuzzer/isolated.h"
 #include "fuzz/libfuzzer/session.h"
 
 #include <errno.h>
@@ -41,30 +42,13 @@ static bool lower(struct dt_target *target, const struct dt_case *const *cases, 
     return can_run;
 }
 
-/* This program again, with --serve: it can die once for each case that shrinking tries. */
-static struct dt_target *open_server(const struct dt_target *subject, struct dt_arena *arena) {
-    struct dt_target_options options = subject->options;
-    options.spec = dt_arena_printf(arena,
-                                   "exec:ASAN_OPTIONS=\"$ASAN_OPTIONS:symbolize=0:print_legend=0\" "
-                                   "exec /proc/%d/exe --serve%s%s",
-                                   (int)getpid(), subject->is_built_in ? " --target=" : "",
-                                   subject->is_built_in ? subject->options.spec : "");
-    struct dt_target *server = NULL;
-    struct dt_error error;
-    if (dt_target_open(&options, &server, &error) != DT_OPENED) dt_give_up(&error);
-    server->options.spec = subject->options.spec;
-    server->name = subject->name;
-    server->version = subject->version;
-    server->scope = subject->scope;
-    return server;
-}
-
 static void look_into(const struct dt_settings *settings, const struct dt_case *any) {
     struct dt_arena arena = {0};
     struct dt_harness harness = settings->harness;
-    harness.target = open_server(harness.target, &arena);
+    harness.target = dt_isolate(harness.target);
     struct dt_session session;
     dt_session_start(&session, settings);
+    session.is_after_crash = true;
     dt_session_try(&session, &harness, any, &arena);
     dt_session_save(&session);
     dt_target_close(harness.target);
