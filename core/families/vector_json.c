@@ -29,9 +29,9 @@ struct dt_vector_type_name dt_vector_type_name(const struct dt_vector_type *type
 }
 
 static bool parse_type(const char *text, struct dt_vector_type *type) {
-    for (uint8_t container = DT_IN_VECTOR; container <= DT_IN_MEMREF; container++)
+    for (int container = DT_IN_VECTOR; container <= DT_IN_MEMREF; container++)
         if (strncmp(text, openings[container], strlen(openings[container])) == 0)
-            type->container = container;
+            type->container = (uint8_t)container;
     if (type->container == DT_IN_SCALAR) return dt_type_parse(text, strlen(text), &type->element);
     text += strlen(openings[type->container]);
     while (*text == '?' || isdigit((unsigned char)*text)) {

@@ -39,30 +39,38 @@ static void each_rule_holds_up_to_its_limit(void **state) {
         {"{'op':'argument','type':'", "tensor", "vector", "<?2xi8>'}", "no dynamic extent"},
         {"{'op':'argument','type':'", "tensor", "memref", "<2xi8>'}", "cannot return a memref"},
         {"{'op':'arith.constant','type':'vector<3xi8>','values':[1,2", ",3", "", "]}", "one value"},
-        {ARGUMENT("i8") "{'op':'vector.", "broadcast", "broadcats", "','of':[0],'type':'vector<i8>'}",
-         "did you mean \"vector.broadcast\""},
+        {ARGUMENT("i8") "{'op':'vector.", "broadcast", "broadcats",
+         "','of':[0],'type':'vector<i8>'}", "did you mean \"vector.broadcast\""},
         {ARGUMENT("i8") "{'op':'vector.broadcast','type':'vector<2xi8>','of':[", "0", "1", "]}",
          "no earlier value"},
-        {ARGUMENT("vector<2x1xi8>") "{'op':'vector.broadcast','of':[0],'type':'vector<", "2x3", "4x3",
-         "xi8>'}", "only an extent of 1"},
+        {ARGUMENT("vector<2x1xi8>") "{'op':'vector.broadcast','of':[0],'type':'vector<", "2x3",
+         "4x3", "xi8>'}", "only an extent of 1"},
         {ARGUMENT("vector<2x3xi8>") "{'op':'vector.transpose','of':[0],'type':'vector<3x2xi8>',"
-                                    "'permutation':[1,", "0", "1", "]}", "no permutation"},
+                                    "'permutation':[1,",
+         "0", "1", "]}", "no permutation"},
         {ARGUMENT("vector<4xi4>") "{'op':'vector.bitcast','of':[0],'type':'vector<", "2", "3",
          "xi8>'}", "number of bits"},
-        {ARGUMENT("vector<2xi8>") "{'op':'vector.shuffle','of':[0,0],'type':'vector<2xi8>','mask':[-1,",
+        {ARGUMENT(
+             "vector<2xi8>") "{'op':'vector.shuffle','of':[0,0],'type':'vector<2xi8>','mask':[-1,",
          "3", "4", "]}", "past its operands"},
-        {ARGUMENT("vector<2xi8>") "{'op':'vector.extract','of':[0],'type':'i8','position':[", "1", "2",
-         "]}", "out of bounds"},
+        {ARGUMENT("vector<2xi8>") "{'op':'vector.extract','of':[0],'type':'i8','position':[", "1",
+         "2", "]}", "out of bounds"},
         {ARGUMENT("tensor<6xi8>") "{'op':'tensor.extract_slice','of':[0],'type':'tensor<3xi8>',"
-                                  "'sizes':[3],'strides':[2],'offsets':[", "1", "2", "]}", "out of bounds"},
+                                  "'sizes':[3],'strides':[2],'offsets':[",
+         "1", "2", "]}", "out of bounds"},
         {ARGUMENT("tensor<2xi8>") ARGUMENT("i8") "{'op':'tensor.pad','of':[0,1],"
-         "'type':'tensor<?3xi8>','low':[0],'high':[", "'?1'", "1", "]}", "must be static"},
-        {ARGUMENT("tensor<2xi8>") ARGUMENT("i8") "{'op':'vector.transfer_read','of':[0,1],"
-         "'type':'vector<4xi8>','map':[0],'in_bounds':[0],'indices':[", "0", "-1", "]}", "negative"},
+                                                 "'type':'tensor<?3xi8>','low':[0],'high':[",
+         "'?1'", "1", "]}", "must be static"},
+        {ARGUMENT("tensor<2xi8>")
+             ARGUMENT("i8") "{'op':'vector.transfer_read','of':[0,1],"
+                            "'type':'vector<4xi8>','map':[0],'in_bounds':[0],'indices':[",
+         "0", "-1", "]}", "negative"},
     };
     for (size_t i = 0; i < DT_COUNT(rows); i++) {
-        test_case(case_of(dt_arena_printf(test_arena(), "%s%s%s", rows[i].before, rows[i].good, rows[i].after)));
-        const char *bad = dt_arena_printf(test_arena(), "%s%s%s", rows[i].before, rows[i].bad, rows[i].after);
+        test_case(case_of(
+            dt_arena_printf(test_arena(), "%s%s%s", rows[i].before, rows[i].good, rows[i].after)));
+        const char *bad =
+            dt_arena_printf(test_arena(), "%s%s%s", rows[i].before, rows[i].bad, rows[i].after);
         assert_contains(test_case_error(case_of(bad)), rows[i].error);
     }
 }
@@ -73,14 +81,16 @@ static void a_case_has_at_most_16_operations(void **state) {
     for (int count = 1; count < 16; count++)
         ops = dt_arena_printf(test_arena(), ARGUMENT("i8") "%s", ops);
     test_case(case_of(ops));
-    assert_contains(test_case_error(case_of(dt_arena_printf(test_arena(), ARGUMENT("i8") "%s", ops))),
-                    "at most 16 operations");
+    assert_contains(
+        test_case_error(case_of(dt_arena_printf(test_arena(), ARGUMENT("i8") "%s", ops))),
+        "at most 16 operations");
 }
 
 static void the_inputs_of_a_run_tell_single_bits_apart(void **state) {
     (void)state;
-    const struct dt_vector_function function = dt_vector_function_of(
-        (const struct dt_vector_case *)test_case(case_of("{'op':'argument','type':'vector<256xi1>'}")));
+    const struct dt_vector_function function =
+        dt_vector_function_of((const struct dt_vector_case *)test_case(
+            case_of("{'op':'argument','type':'vector<256xi1>'}")));
     assert_int_equal(dt_vector_rounds(&function), 32);
     uint64_t histories[256] = {0};
     for (int32_t element = 0; element < 256; element++) {

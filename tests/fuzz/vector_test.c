@@ -20,11 +20,14 @@ static void cases_are_well_formed_defined_and_use_every_operation(void **state) 
         dt_arena_reset(&arena);
         struct dt_vector_case *vector = generate(&(struct dt_family_scope){0}, number, &arena);
         struct dt_error error;
-        if (!dt_case_complete(&vector->head, &error)) fail_msg("case %d: %s", (int)number, error.text);
+        if (!dt_case_complete(&vector->head, &error))
+            fail_msg("case %d: %s", (int)number, error.text);
         const struct dt_vector_program itself = {dt_vector_function_of(vector)};
         const struct dt_answer answer = dt_lowered(&itself);
-        const struct dt_trial trial = dt_judge(&vector->head, &answer, &(struct dt_terms){0}, &arena);
-        if (trial.verdict.outcome != DT_AGREE) fail_msg("case %d: %s", (int)number, trial.verdict.detail);
+        const struct dt_trial trial =
+            dt_judge(&vector->head, &answer, &(struct dt_terms){0}, &arena);
+        if (trial.verdict.outcome != DT_AGREE)
+            fail_msg("case %d: %s", (int)number, trial.verdict.detail);
         for (size_t value = 0; value < vector->count; value++)
             kinds |= UINT32_C(1) << vector->ops[value].kind;
     }

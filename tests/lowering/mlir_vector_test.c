@@ -10,15 +10,16 @@
 
 static const char *const versions[] = {"mlir-19", "mlir-22"};
 
-#define PADDED \
+#define PADDED                                                                  \
     "{'op':'argument','type':'tensor<?2xf16>'},{'op':'argument','type':'f16'}," \
     "{'op':'tensor.pad','of':[0,1],'low':[0],'high':['?1'],'type':'tensor<3xf16>'}"
-#define TRANSPOSED(element) \
+#define TRANSPOSED(element)                               \
     "{'op':'argument','type':'vector<2x3x" element ">'}," \
     "{'op':'vector.transpose','of':[0],'permutation':[1,0],'type':'vector<3x2x" element ">'}"
 
 static struct dt_case *case_of(const char *passes, const char *ops) {
-    return test_case(dt_arena_printf(test_arena(), "{'family':'vector','passes':'%s','ops':[%s]}", passes, ops));
+    return test_case(
+        dt_arena_printf(test_arena(), "{'family':'vector','passes':'%s','ops':[%s]}", passes, ops));
 }
 
 static struct dt_verdict judge(const struct dt_case *any, const struct dt_answer *answer) {
@@ -66,8 +67,10 @@ static void what_cannot_be_read_back_is_run(void **state) {
             const struct dt_case *any = case_of(rows[i].passes, rows[i].ops);
             const struct dt_answer answer = test_lower(test_target(versions[version]), any);
             const struct dt_verdict verdict = judge(any, &answer);
-            if (verdict.outcome != DT_AGREE) fail_msg("%s, row %zu: %s", versions[version], i, verdict.detail);
-            assert_int_equal(((const struct dt_vector_program *)answer.program)->runs.count, rows[i].runs);
+            if (verdict.outcome != DT_AGREE)
+                fail_msg("%s, row %zu: %s", versions[version], i, verdict.detail);
+            assert_int_equal(((const struct dt_vector_program *)answer.program)->runs.count,
+                             rows[i].runs);
         }
 }
 
@@ -75,9 +78,9 @@ static void a_run_shows_one_misplaced_bit(void **state) {
     (void)state;
     const struct dt_answer transposed =
         test_lower(test_target("mlir-22"), case_of("convert-vector-to-llvm", TRANSPOSED("i1")));
-    const struct dt_case *reshaped =
-        case_of("convert-vector-to-llvm", "{'op':'argument','type':'vector<2x3xi1>'},"
-                                          "{'op':'vector.shape_cast','of':[0],'type':'vector<3x2xi1>'}");
+    const struct dt_case *reshaped = case_of(
+        "convert-vector-to-llvm", "{'op':'argument','type':'vector<2x3xi1>'},"
+                                  "{'op':'vector.shape_cast','of':[0],'type':'vector<3x2xi1>'}");
     assert_string_equal(judge(reshaped, &transposed).detail,
                         "when run, result[0,1] is %0[1,0], and should be %0[0,1]");
 }

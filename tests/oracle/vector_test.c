@@ -8,13 +8,14 @@
 #define ARGUMENT(type) "{'op':'argument','type':'" type "'},"
 #define SHUFFLE(mask) "{'op':'vector.shuffle','of':[0,0],'mask':[" mask "],'type':'vector<2xi8>'}"
 #define PAIR ARGUMENT("vector<2xi8>")
-#define READ(mask, in_bounds) \
-    "{'op':'vector.transfer_read','of':[0,1" mask "],'indices':[0],'map':[0],'in_bounds':[" in_bounds \
-    "],'type':'vector<3xi8>'}"
+#define READ(mask, in_bounds)                     \
+    "{'op':'vector.transfer_read','of':[0,1" mask \
+    "],'indices':[0],'map':[0],'in_bounds':[" in_bounds "],'type':'vector<3xi8>'}"
 #define SHORT_ROW ARGUMENT("tensor<2xi8>") ARGUMENT("i8")
 #define FIRST_TWO "{'op':'vector.constant_mask','sizes':[2],'type':'vector<3xi1>'},"
 #define JOIN "{'op':'vector.bitcast','of':[0],'type':'vector<1xi16>'}"
-#define PERMUTE(units) "{'op':'permute','of':[0],'unit_bits':[4],'units':[" units "],'type':'vector<1xi16>'}"
+#define PERMUTE(units) \
+    "{'op':'permute','of':[0],'unit_bits':[4],'units':[" units "],'type':'vector<1xi16>'}"
 
 static struct dt_trial judge(const char *ops, const char *key, const char *program) {
     return test_judge(dt_arena_printf(test_arena(), "{'family':'vector','ops':[%s]}", ops),
@@ -34,8 +35,9 @@ static void the_reference_gives_the_known_answers(void **state) {
             test_arena(), "{'program':{'ops':[{'op':'arith.constant','values':%.*s,'type':'%s'}]}}",
             (int)strcspn(values, "\""), values,
             dt_vector_type_name(&vector->ops[vector->count - 1].type, false).text);
-        const struct dt_trial trial = dt_judge(&vector->head, (struct dt_answer[]){test_answer(&vector->head, answer)},
-                                               &(struct dt_terms){0}, test_arena());
+        const struct dt_trial trial =
+            dt_judge(&vector->head, (struct dt_answer[]){test_answer(&vector->head, answer)},
+                     &(struct dt_terms){0}, test_arena());
         if (trial.verdict.outcome != DT_AGREE) fail_msg("%s: %s", line, trial.verdict.detail);
     }
     fclose(file);
@@ -50,11 +52,13 @@ static void programs_are_judged_by_where_each_element_came_from(void **state) {
         const char *detail;
     } rows[] = {
         {PAIR SHUFFLE("1,0"), PAIR SHUFFLE("3,2"), DT_AGREE, ""},
-        {PAIR SHUFFLE("1,0"), PAIR SHUFFLE("1,1"), DT_WRONG_VALUE, "result[1] is %0[1], and should be %0[0]"},
+        {PAIR SHUFFLE("1,0"), PAIR SHUFFLE("1,1"), DT_WRONG_VALUE,
+         "result[1] is %0[1], and should be %0[0]"},
         {PAIR SHUFFLE("1,-1"), PAIR SHUFFLE("1,0"), DT_AGREE, ""},
         {PAIR SHUFFLE("1,0"), PAIR SHUFFLE("1,-1"), DT_NEW_POISON, "result[1] is undefined"},
         {PAIR SHUFFLE("1,0"), PAIR SHUFFLE("1,4"), DT_UNDEFINED, "past its operands"},
-        {PAIR SHUFFLE("1,0"), ARGUMENT("vector<3xi8>") SHUFFLE("1,0"), DT_UNDEFINED, "not the case's"},
+        {PAIR SHUFFLE("1,0"), ARGUMENT("vector<3xi8>") SHUFFLE("1,0"), DT_UNDEFINED,
+         "not the case's"},
         {PAIR SHUFFLE("1,0"), "", DT_UNDEFINED, "needs an operation"},
         {PAIR SHUFFLE("0,1"), PAIR JOIN, DT_WRONG_VALUE, "the result is vector<1xi16>"},
         {PAIR JOIN, PAIR PERMUTE("0,1,2,3"), DT_AGREE, ""},
@@ -65,8 +69,8 @@ static void programs_are_judged_by_where_each_element_came_from(void **state) {
         {SHORT_ROW READ("", "0"), SHORT_ROW READ("", "1"), DT_OUT_OF_BOUNDS, "leaves its tensor"},
         {SHORT_ROW READ("", "0"), SHORT_ROW FIRST_TWO READ(",2", "1"), DT_AGREE, ""},
         {SHORT_ROW READ("", "1"), SHORT_ROW READ("", "0"), DT_UNSUPPORTED, "out of bounds"},
-        {SHORT_ROW ARGUMENT("vector<3xi1>") READ(",2", "0"), SHORT_ROW READ("", "0"), DT_UNSUPPORTED,
-         "mask that is not known"},
+        {SHORT_ROW ARGUMENT("vector<3xi1>") READ(",2", "0"), SHORT_ROW READ("", "0"),
+         DT_UNSUPPORTED, "mask that is not known"},
     };
     for (size_t i = 0; i < DT_COUNT(rows); i++) {
         const struct dt_verdict verdict = judge(rows[i].ops, "ops", rows[i].program).verdict;
@@ -80,7 +84,8 @@ static void a_wrong_lane_leaves_a_picture(void **state) {
     const struct dt_trial trial = judge(PAIR SHUFFLE("1,0"), "ops", PAIR SHUFFLE("1,1"));
     const struct dt_comparison *picture = trial.comparison;
     assert_int_equal(picture->first_wrong, 1);
-    assert_string_equal(picture->name_source(&trial, dt_runs_source(&picture->expected, 1)), "%0[0]");
+    assert_string_equal(picture->name_source(&trial, dt_runs_source(&picture->expected, 1)),
+                        "%0[0]");
     assert_string_equal(picture->name_source(&trial, dt_runs_source(&picture->actual, 1)), "%0[1]");
 }
 
@@ -94,7 +99,8 @@ static void a_fault_counts_only_if_every_run_shows_it(void **state) {
     assert_int_equal(judge(CONSTANT, "runs", WRONG "," RIGHT).verdict.outcome, DT_UNSUPPORTED);
     assert_string_equal(judge(CONSTANT, "runs", WRONG "," WRONG).verdict.detail,
                         "when run, result[1] is 0x3, and should be 0x2");
-    assert_string_equal(judge(CONSTANT, "runs", "{'shape':[1],'elements':[1]}").verdict.cause, "shape");
+    assert_string_equal(judge(CONSTANT, "runs", "{'shape':[1],'elements':[1]}").verdict.cause,
+                        "shape");
 }
 
 int main(void) {

@@ -181,11 +181,11 @@ void dt_vector_simplify(const struct dt_case *any, const struct dt_family_scope 
 
 static uint64_t weigh_numbers(const struct dt_vector_op *op) {
     uint64_t weight = op->list.count + (op->type.container == DT_IN_MEMREF) +
-                      8U * (unsigned)__builtin_popcount(op->type.dynamic) +
-                      8U * !dt_type_equal(op->type.element, plain_element);
+                      8 * (uint64_t)__builtin_popcount(op->type.dynamic) +
+                      8 * (uint64_t)!dt_type_equal(op->type.element, plain_element);
     for (size_t i = 0; i < DT_VECTOR_ATTRIBUTES; i++) {
         const struct dt_vector_indices *indices = &op->attributes[i];
-        weight += 8U * (unsigned)__builtin_popcount(indices->constant | indices->dynamic);
+        weight += 8 * (uint64_t)__builtin_popcount(indices->constant | indices->dynamic);
         for (size_t entry = 0; entry < indices->count; entry++)
             weight += (uint64_t)abs(indices->at[entry]);
     }

@@ -73,10 +73,12 @@ static void take_earlier_shape(struct dt_chain *chain, struct dt_vector_type *ty
         dt_chain_type(chain, DT_MAX(last - 1 - dt_chain_below(chain, 3) / 2, 0));
     const int32_t rest = count / dt_vector_count(earlier);
     if (!is_vector(earlier, 0) || !dt_type_equal(earlier->element, type->element) ||
-        rest * dt_vector_count(earlier) != count || (rest > 1 && earlier->rank >= DT_CHAIN_MAX_RANK))
+        rest * dt_vector_count(earlier) != count ||
+        (rest > 1 && earlier->rank >= DT_CHAIN_MAX_RANK))
         return;
     *type = *earlier;
-    if (rest > 1) dt_type_insert_extent(type, dt_chance(chain->choices, 1, 3) ? type->rank : 0, rest);
+    if (rest > 1)
+        dt_type_insert_extent(type, dt_chance(chain->choices, 1, 3) ? type->rank : 0, rest);
 }
 
 bool dt_step_shape_cast(struct dt_chain *chain, int64_t last) {

@@ -46,7 +46,8 @@ static const char *why_not_written(const struct dt_mlir_tool *tool,
     const struct dt_vector_function function = dt_vector_function_of(vector);
     const char *why =
         dt_vector_has_scripts(tool, vector->passes) ? NULL : "no such transform script";
-    for (size_t value = 0; !why && tool->major < DT_VECTOR_MODERN_MAJOR && value < vector->count; value++)
+    for (size_t value = 0; !why && tool->major < DT_VECTOR_MODERN_MAJOR && value < vector->count;
+         value++)
         why = why_too_new(&function, &vector->ops[value]);
     return why;
 }

@@ -19,7 +19,9 @@ static const struct route {
     const char *older_options; /* before DT_VECTOR_MODERN_MAJOR, where rank 0 is out of reach */
 } routes[] = {
     {.copies = false, .transfer_options = "target-rank=1", .older_options = "target-rank=1"},
-    {.copies = true, .transfer_options = "target-rank=0 full-unroll", .older_options = "full-unroll"},
+    {.copies = true,
+     .transfer_options = "target-rank=0 full-unroll",
+     .older_options = "full-unroll"},
 };
 
 enum { ROUTES = DT_COUNT(routes) };
@@ -74,7 +76,8 @@ static bool writes_tensor_at_origin(const struct dt_ir_op *op) {
         int64_t number;
         if (operand->op && strcmp(operand->op->name, "tensor.empty") == 0) return false;
         if (strcmp(operand->type, "index") == 0 &&
-            !(operand->op && dt_ir_int(dt_ir_attribute(operand->op, "value"), &number) && number == 0))
+            !(operand->op && dt_ir_int(dt_ir_attribute(operand->op, "value"), &number) &&
+              number == 0))
             return false;
     }
     return true;
@@ -221,8 +224,8 @@ static bool is_buffer_boundary(const struct dt_ir_op *op) {
 }
 
 /* The piece's pipeline and then the route. Half bufferized code cannot be analysed again. */
-static const char *extend(const struct dt_mlir_piece *piece, const struct route *route,
- int major, struct dt_arena *arena) {
+static const char *extend(const struct dt_mlir_piece *piece, const struct route *route, int major,
+                          struct dt_arena *arena) {
     const bool is_wrapped = starts_with(piece->pipeline, "builtin.module(");
     const bool copies = route->copies || find_op(piece->function, is_buffer_boundary);
     return dt_arena_printf(
@@ -233,7 +236,9 @@ static const char *extend(const struct dt_mlir_piece *piece, const struct route 
         "convert-vector-to-llvm,finalize-memref-to-llvm,convert-arith-to-llvm,convert-ub-to-llvm,"
         "convert-cf-to-llvm,convert-func-to-llvm,reconcile-unrealized-casts%s",
         (int)strlen(piece->pipeline) - is_wrapped, piece->pipeline,
-        copies ? " copy-before-write" : "", major < DT_VECTOR_MODERN_MAJOR ? route->older_options : route->transfer_options, is_wrapped ? ")" : "");
+        copies ? " copy-before-write" : "",
+        major < DT_VECTOR_MODERN_MAJOR ? route->older_options : route->transfer_options,
+        is_wrapped ? ")" : "");
 }
 
 bool dt_vector_run_on_host(const struct dt_mlir_target *mlir, const struct dt_case *const *cases,
@@ -250,11 +255,11 @@ bool dt_vector_run_on_host(const struct dt_mlir_target *mlir, const struct dt_ca
         if (!piece->function || (n % ROUTES > 0 && !find_op(piece->function, depends_on_route)))
             continue;
         jobs[n].call = (struct dt_vector_call){vector, piece->symbol};
-        jobs[n].unsupported =
-            why_not_run(&host, vector, piece->function);
+        jobs[n].unsupported = why_not_run(&host, vector, piece->function);
         if (!jobs[n].unsupported)
-            lowered[n] = (struct dt_mlir_piece){piece->text, piece->symbol,
-                                                extend(piece, &routes[n % ROUTES], mlir->tool.major, arena)};
+            lowered[n] =
+                (struct dt_mlir_piece){piece->text, piece->symbol,
+                                       extend(piece, &routes[n % ROUTES], mlir->tool.major, arena)};
     }
     if (!lower_together(&host, lowered, count * ROUTES)) return false;
     for (size_t n = 0; n < count * ROUTES; n++)
