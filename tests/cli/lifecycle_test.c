@@ -51,16 +51,18 @@ static void a_known_finding_does_not_hide_a_second_bug(void **unused) {
     (void)unused;
     test_expect(1, FUZZ FIRST_BUG);
     test_expect(0, "difftest mark " FIRST_ID " known");
-    test_write("both.sh",
-               "while read -r case; do for fault in 01 02; do\n"
-               "  answer=$(echo \"$case\" | difftest lower - --target fault:splat-$fault)\n"
-               "  [ \"$answer\" = \"$(echo \"$case\" | difftest lower -)\" ] || break\n"
-               "done; echo \"$answer\"; done");
-    const char *output = test_expect(1, "difftest run $SOURCE/corpus/splat/faults.jsonl --db "
-                                        "difftest.db --name ours --target 'exec:sh both.sh'");
-    assert_contains(output, "wrong-value (known finding " FIRST_ID);
-    assert_contains(output, "accepted-illegal (new finding");
-    assert_contains(test_expect(1, FUZZ SECOND_BUG), "1 finding, 1 new");
+    test_write(
+        "both.sh",
+        "mkfifo $$.1 $$.2\n"
+        "for n in 1 2; do difftest lower - --target fault:splat-0$n <$$.$n & done\n"
+        "exec 3>$$.1 4>$$.2\n"
+        "while read -r line; do\n"
+        "  case $line in *'\"requires\":{'*) echo \"$line\" >&3;; *) echo \"$line\" >&4;; esac\n"
+        "done\n");
+    const char *output = test_expect(1, FUZZ " --name ours --target 'exec:sh both.sh'");
+    assert_contains(output, FIRST_ID " known");
+    assert_contains(output, "splat ours accepted-illegal (requires)");
+    assert_contains(output, "2 findings, 1 new");
 }
 
 static void a_known_finding_is_not_shrunk_again(void **unused) {

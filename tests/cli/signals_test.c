@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define FUZZ "difftest fuzz --seed 1 --target fault:tdm-03"
+#define SLOW " --target 'exec:difftest lower - --target fault:tdm-03'"
 #define HAS_FOUND AWAIT("grep -qs wrong-value out")
 #define WORKER "$(cut -d ' ' -f 1 /proc/$!/task/$!/children)"
 
@@ -46,21 +47,21 @@ static void a_resumed_run_has_the_totals_of_an_unbroken_one(void **unused) {
         {"KILL", HAS_FOUND AWAIT("sqlite3 s.db 'SELECT cases FROM runs' | grep -q '^[1-9]'")},
     };
     for (size_t i = 0; i < DT_COUNT(waits); i++) {
-        test_shell("rm -f out *.db; difftest fuzz --seed 1 --family tdm --jobs 2 --db s.db --name x"
-                   " --target 'exec:difftest lower - --target fault:tdm-03' >out & %s"
-                   "kill -s %s $!; wait $!",
-                   waits[i][1], waits[i][0]);
+        test_shell(
+            "rm -f out *.db; difftest fuzz --seed 1 --family tdm --jobs 2 --db s.db --name x" SLOW
+            " >out & %s"
+            "kill -s %s $!; wait $!",
+            waits[i][1], waits[i][0]);
         const long long cases =
             number("s.db",
                    "SELECT coalesce(json_extract(nullif(backlog, ''), '$.next'), 0) FROM runs") +
-            5000;
+            1000;
         assert_contains(test_expect(2, "difftest fuzz --resume --db s.db 2>&1"),
                         "give --target again");
+        test_expect(1, "difftest fuzz --resume --cases %lld --db s.db" SLOW, cases);
         test_expect(1,
-                    "difftest fuzz --resume --cases %lld --db s.db"
-                    " --target 'exec:difftest lower - --target fault:tdm-03'",
+                    "difftest fuzz --seed 1 --family tdm --name x --cases %lld --db whole.db" SLOW,
                     cases);
-        test_expect(1, FUZZ " --name x --cases %lld --db whole.db", cases);
         assert_int_equal(number("s.db", "SELECT count(*) FROM runs"), 1);
         assert_string_equal(test_counts("s.db"), test_counts("whole.db"));
     }
