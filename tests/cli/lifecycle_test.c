@@ -51,14 +51,14 @@ static void a_known_finding_does_not_hide_a_second_bug(void **unused) {
     (void)unused;
     test_expect(1, FUZZ FIRST_BUG);
     test_expect(0, "difftest mark " FIRST_ID " known");
-    test_write(
-        "both.sh",
-        "mkfifo $$.1 $$.2\n"
-        "for n in 1 2; do difftest lower - --target fault:splat-0$n <$$.$n & done\n"
-        "exec 3>$$.1 4>$$.2\n"
-        "while read -r line; do\n"
-        "  case $line in *'\"requires\":{'*) echo \"$line\" >&3;; *) echo \"$line\" >&4;; esac\n"
-        "done\n");
+    /* A case meets one bug or the other, by the length of its line. */
+    test_write("both.sh",
+               "mkfifo $$.1 $$.2\n"
+               "for n in 1 2; do difftest lower - --target fault:splat-0$n <$$.$n & done\n"
+               "exec 3>$$.1 4>$$.2\n"
+               "while read -r line; do\n"
+               "  echo \"$line\" >&$((3 + ${#line} % 2))\n"
+               "done\n");
     const char *output = test_expect(1, FUZZ " --name ours --target 'exec:sh both.sh'");
     assert_contains(output, FIRST_ID " known");
     assert_contains(output, "splat ours accepted-illegal (requires)");
