@@ -38,15 +38,25 @@ if(DIFFTEST_SANITIZE)
   target_link_options(difftest_settings INTERFACE ${sanitizers})
 endif()
 
-# A library a folder, lowest first. A folder includes only those before it.
-add_library(difftest_layers INTERFACE)
-target_link_libraries(difftest_layers INTERFACE difftest_settings)
-foreach(layer core oracle lowering db fuzz reports)
+# A library a folder, with the layers that it stands on. scripts/check-layers holds includes to this.
+function(add_layer layer)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.c)
   list(FILTER sources EXCLUDE REGEX "/fuzz/libfuzzer/")
-  add_library(difftest_${layer} OBJECT ${sources})
-  target_link_libraries(difftest_${layer} PRIVATE difftest_settings)
-  target_sources(difftest_layers INTERFACE $<TARGET_OBJECTS:difftest_${layer}>)
+  list(TRANSFORM ARGN PREPEND difftest_)
+  add_library(difftest_${layer} STATIC ${sources})
+  target_link_libraries(difftest_${layer} PUBLIC ${ARGN})
+endfunction()
+add_layer(core settings)
+add_layer(oracle core)
+add_layer(lowering core)
+add_layer(db oracle)
+add_layer(fuzz db lowering)
+add_layer(reports fuzz)
+add_library(difftest_layers ALIAS difftest_reports)
+
+# The table of MLIR adapters names them weakly, which takes nothing out of an archive.
+foreach(family tdm gather block fold vector)
+  target_link_options(difftest_lowering INTERFACE LINKER:--undefined=dt_${family}_mlir)
 endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.c)

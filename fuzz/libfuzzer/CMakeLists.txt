@@ -1,15 +1,14 @@
 # What every guided fuzzer has, whichever lowering it is linked with.
 add_library(difftest_entry OBJECT entry.c isolated.c serve.c session.c settings.c watcher.c)
 target_link_libraries(difftest_entry PRIVATE difftest_settings)
-set(objects $<TARGET_OBJECTS:difftest_entry>)
-foreach(layer core oracle lowering db fuzz)
-  list(APPEND below $<TARGET_OBJECTS:difftest_${layer}>)
-endforeach()
 
 # libdifftest.a, for a lowering that a user links in.
 add_library(difftest_linked OBJECT linked.c)
 target_link_libraries(difftest_linked PRIVATE difftest_settings)
-add_library(difftest_library STATIC $<TARGET_OBJECTS:difftest_linked> ${objects} ${below})
+add_library(difftest_library STATIC)
+foreach(part linked entry fuzz db lowering oracle core)
+  target_sources(difftest_library PRIVATE $<TARGET_OBJECTS:difftest_${part}>)
+endforeach()
 set_target_properties(difftest_library PROPERTIES EXPORT_NAME library
   OUTPUT_NAME difftest ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
@@ -21,7 +20,9 @@ set(DIFFTEST_FAMILIES ${families} PARENT_SCOPE)
 file(GLOB readers CONFIGURE_DEPENDS readers/*_reader.c)
 if(NOT DIFFTEST_FUZZING_ENGINE)
   # Compiled with every build, so that they cannot rot where there is no clang.
-  add_library(difftest_unlinked OBJECT built_in.c readers/mutator.c ${readers})
+  add_library(difftest_unlinked OBJECT built_in.c readers/mutator.c ${readers}
+              ${PROJECT_SOURCE_DIR}/examples/linked/lowering.c)
+  target_include_directories(difftest_unlinked PRIVATE ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(difftest_unlinked PRIVATE difftest_settings)
   target_compile_definitions(difftest_unlinked PRIVATE DT_FUZZED_FAMILY="")
   return()
@@ -29,14 +30,14 @@ endif()
 
 add_custom_target(fuzzers)
 function(add_fuzzer name)
-  add_executable(${name} ${ARGN} ${below})
-  target_link_libraries(${name} PRIVATE difftest_settings ${DIFFTEST_FUZZING_ENGINE})
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE difftest_fuzz ${DIFFTEST_FUZZING_ENGINE})
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX) # libFuzzer is C++
   add_dependencies(fuzzers ${name})
 endfunction()
 
 foreach(family ${families})
-  add_fuzzer(difftest-fuzz-${family} built_in.c ${objects})
+  add_fuzzer(difftest-fuzz-${family} built_in.c $<TARGET_OBJECTS:difftest_entry>)
   target_compile_definitions(difftest-fuzz-${family} PRIVATE DT_FUZZED_FAMILY="${family}")
 endforeach()
 foreach(source ${readers})
