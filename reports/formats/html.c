@@ -101,7 +101,8 @@ static void put_topic(FILE *out, const struct dt_topic *topic) {
     fprintf(out, "<dt>%s</dt><dd>", topic->name);
     for (size_t i = 0; i < topic->met.count; i++) {
         put_between(out, "<span class=chip>", topic->met.at[i].name, "");
-        fprintf(out, " <small class=faint>%" PRIu64 "</small></span>", topic->met.at[i].count);
+        fprintf(out, " <small class=faint>&#215;%" PRIu64 "</small></span>",
+                topic->met.at[i].count);
     }
     if (topic->not_met.count > 0) fputs(" <small class=faint>not covered:</small>", out);
     for (size_t i = 0; i < topic->not_met.count; i++)

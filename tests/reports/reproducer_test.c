@@ -48,6 +48,7 @@ static void a_hardware_case_travels_as_a_comment(void **state) {
                                          " && mlir-opt-22 bug.mlir >/dev/null && cat bug.mlir");
     assert_contains(text, "\n// difftest-case: {\"family\":\"tdm\",");
     assert_contains(text, "amdgpu.tensor_load_to_lds");
+    assert_contains(test_expect(1, "difftest run bug.mlir --target mlir-22"), "accepted-illegal");
 }
 
 static void what_mlir_cannot_express_is_an_error(void **state) {
