@@ -43,7 +43,7 @@ static void operations_give_their_documented_values(void **state) {
         uint8_t code, flags, bits;
         int64_t a, b;
         const char *want;
-        uint8_t to_bits;
+        uint64_t to_bits;
     } rows[] = {
         {OP(MULS_EXTENDED), 0, 8, 57, -13, "27 -3", 8},
         {OP(MULU_EXTENDED), 0, 8, 57, 133, "-99 29", 8},
@@ -123,7 +123,7 @@ static void operations_give_their_documented_values(void **state) {
     };
     for (size_t i = 0; i < DT_COUNT(rows); i++) {
         const struct dt_fold_op op = {rows[i].code, .flags = rows[i].flags,
-                                      .type = dt_fold_int(rows[i].to_bits)};
+                                      .type = dt_fold_int((unsigned)rows[i].to_bits)};
         const char *got = outcome_of(op, rows[i].bits, rows[i].a, rows[i].b);
         if (strcmp(got, rows[i].want) != 0)
             fail_msg("row %zu, %s: got %s, not %s", i, dt_fold_op_name(&op), got, rows[i].want);
@@ -132,8 +132,9 @@ static void operations_give_their_documented_values(void **state) {
 
 static void predicates_are_numbered_as_in_mlir(void **state) {
     (void)state;
-    for (uint8_t predicate = 0; predicate < DT_FOLD_PREDICATE_COUNT; predicate++) {
-        const struct dt_fold_op op = {OP(CMP), .predicate = predicate, .type = dt_fold_int(1)};
+    for (unsigned predicate = 0; predicate < DT_FOLD_PREDICATE_COUNT; predicate++) {
+        const struct dt_fold_op op = {OP(CMP), .predicate = (uint8_t)predicate,
+                                      .type = dt_fold_int(1)};
         assert_int_equal(*outcome_of(op, 8, -1, 1), "0111000011"[predicate]);
         assert_int_equal(*outcome_of(op, 8, 1, 1), "1001010101"[predicate]);
     }

@@ -121,6 +121,18 @@ static uint16_t put_term(struct expression *expression, unsigned size) {
                 multiple);
 }
 
+/* More quotients, all different, than a simplifier may have made room for. */
+static uint16_t put_long_sum(struct expression *expression) {
+    const uint16_t dim = term(expression, DT_FOLD_TERM_DIM, expression->operands[0], 0);
+    uint16_t sum = dim;
+    for (int64_t divisor = dt_between(expression->choices, 7, 13); divisor > 1; divisor--) {
+        const enum dt_fold_code division = draw_division(expression);
+        const uint16_t quotient = term(expression, division, dim, number(expression, divisor));
+        sum = term(expression, draw_sign(expression), sum, quotient);
+    }
+    return sum;
+}
+
 uint16_t dt_fold_put_affine(struct dt_fold_builder *builder, const uint16_t *operands) {
     static const int64_t units[] = {2, 2, 3, 4, 4, 8};
     struct expression expression = {builder, builder->choices, .operands = operands};
@@ -128,7 +140,9 @@ uint16_t dt_fold_put_affine(struct dt_fold_builder *builder, const uint16_t *ope
     expression.unit = DT_PICK(builder->choices, units);
     for (size_t i = 0; i < FACTOR_COUNT; i++)
         expression.factors[i] = put_new_factor(&expression);
-    uint16_t root = put_term(&expression, (unsigned)dt_between(builder->choices, 0, 5));
+    uint16_t root = dt_chance(builder->choices, 1, 50)
+                        ? put_long_sum(&expression)
+                        : put_term(&expression, (unsigned)dt_between(builder->choices, 0, 5));
     if (dt_chance(builder->choices, 2, 3)) {
         const uint16_t divisor = put_factor(&expression);
         root = term(&expression, draw_division(&expression), root, divisor);

@@ -193,11 +193,12 @@ static void offer_leaves(struct round *round, uint16_t at) {
     if (!dt_fold_is_term(op)) {
         offer_op(round, at, unknown);
     } else if (has_room(round, 1)) {
-        for (uint8_t code = DT_FOLD_TERM_DIM; code <= DT_FOLD_TERM_SYMBOL; code++) {
+        for (unsigned code = DT_FOLD_TERM_DIM; code <= DT_FOLD_TERM_SYMBOL; code++) {
             struct dt_fold_case *fold = draft(round);
             const uint16_t value =
                 op->code <= DT_FOLD_TERM_SYMBOL ? op->operands[0] : dt_fold_append(fold, unknown);
-            fold->ops[at] = (struct dt_fold_op){code, .type = op->type, .operands = {value}};
+            fold->ops[at] =
+                (struct dt_fold_op){(uint8_t)code, .type = op->type, .operands = {value}};
             offer(round);
         }
     }
@@ -250,12 +251,12 @@ static void offer_plainer(struct round *round, uint16_t at) {
 
 /* After types have changed, makes each cast the one that its types need, or drops it. */
 static void mend_casts(struct dt_fold_case *fold) {
-    for (uint16_t at = 0; at < fold->count; at++) {
+    for (size_t at = 0; at < fold->count; at++) {
         struct dt_fold_op *op = &fold->ops[at];
         if (dt_fold_kinds[op->code].form != DT_FOLD_FORM_CAST) continue;
         const struct dt_fold_type from = fold->ops[op->operands[0]].type;
         if (dt_fold_type_equal(from, op->type))
-            redirect(fold, at, op->operands[0]);
+            redirect(fold, (uint16_t)at, op->operands[0]);
         else if (op->code != DT_FOLD_BROADCAST)
             op->code = (uint8_t)dt_fold_cast_between(from, op->type, is_signed_cast(op));
         op->flags &= dt_fold_kinds[op->code].flags;
@@ -281,7 +282,7 @@ enum carrying { KEEP_VALUE, KEEP_TOP_BITS, KEEP_LANDMARK, CARRYING_COUNT };
 static uint64_t carried(uint64_t bits, unsigned from, unsigned to, enum carrying carrying) {
     enum { NEAR = 2 };
     const uint64_t value = (uint64_t)dt_fold_signed(bits, from);
-    if (carrying == KEEP_TOP_BITS && value + NEAR > 2 * NEAR)
+    if (carrying == KEEP_TOP_BITS && value + NEAR > NEAR + NEAR)
         return bits << (64 - from) >> (64 - to);
     if (carrying != KEEP_LANDMARK) return value;
     const uint64_t past_limit = bits - (UINT64_C(1) << (from - 1));

@@ -28,7 +28,8 @@ static size_t list_variants(struct variant *variants) {
     }
     for (unsigned bits = 0; bits <= MAX_BITS; bits++) {
         const struct dt_fold_type to = bits == 0 ? dt_fold_index() : dt_fold_int(bits);
-        for (uint8_t flags = 0; flags <= (bits % MAX_BITS ? DT_FOLD_NSW | DT_FOLD_NUW : 0); flags++)
+        const uint8_t all_flags = bits % MAX_BITS != 0 ? dt_fold_kinds[DT_FOLD_TRUNC].flags : 0;
+        for (uint8_t flags = 0; flags <= all_flags; flags++)
             variants[count++] = (struct variant){DT_FOLD_TRUNC, .flags = flags, .to = to};
         variants[count++] = (struct variant){DT_FOLD_TRUNC, .is_signed = true, .to = to};
     }

@@ -74,7 +74,7 @@ uint64_t dt_fold_weight(const struct dt_case *any) {
         if (op->code == DT_FOLD_APPLY) trees[at] += trees[op->operands[0]];
         if (dt_fold_is_term(op)) continue;
         weight += trees[at] + type_weight(op->type) +
-                  ORNAMENT * ((unsigned)__builtin_popcount(op->flags) + op->in_index_dialect);
+                  ORNAMENT * ((uint64_t)__builtin_popcount(op->flags) + op->in_index_dialect);
     }
     /* A probe only shows the fault of the value under it, so it is the lightest way to do that. */
     const uint16_t result = fold->results[0];
