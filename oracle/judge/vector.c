@@ -311,11 +311,25 @@ static void judge(struct dt_trial *trial, const void *any_program) {
         judge_function(trial, &results, &program->function);
 }
 
-/* There is no device, so every case that is well formed is legal. */
+static bool has_computed_mask(const struct dt_vector_function *function,
+                              const struct dt_vector_op *op) {
+    if ((op->kind != DT_VECTOR_TRANSFER_READ && op->kind != DT_VECTOR_TRANSFER_WRITE) ||
+        op->operands.count < 3)
+        return false;
+    const struct dt_vector_op *mask = &function->ops[dt_vector_numbers(function, op->operands)[2]];
+    if (mask->kind == DT_VECTOR_CONSTANT_MASK || mask->kind == DT_VECTOR_CREATE_MASK) return false;
+    return mask->operands.count > 0 || mask->list.count == 0;
+}
+
+/* There is no device, so every case is legal. A target need not work out a mask, though. */
 static struct dt_legality legality(const struct dt_case *any, struct dt_arena *arena) {
-    (void)any;
     (void)arena;
-    return (struct dt_legality){0};
+    const struct dt_vector_function function =
+        dt_vector_function_of((const struct dt_vector_case *)any);
+    struct dt_legality legal = {0};
+    for (size_t value = 0; value < function.count; value++)
+        legal.may_refuse = legal.may_refuse || has_computed_mask(&function, &function.ops[value]);
+    return legal;
 }
 
 const struct dt_oracle dt_vector_oracle = {

@@ -79,6 +79,15 @@ static void programs_are_judged_by_where_each_element_came_from(void **state) {
     }
 }
 
+static void only_a_mask_that_is_not_given_excuses_a_refusal(void **state) {
+    (void)state;
+#define MASKED(mask) "{'family':'vector','ops':[" SHORT_ROW mask READ(",2", "0") "]}"
+    const char *refusal = "{'refused':'no'}";
+    assert_int_equal(test_judge(MASKED(ARGUMENT("vector<3xi1>")), refusal).verdict.outcome,
+                     DT_REFUSED);
+    assert_int_equal(test_judge(MASKED(FIRST_TWO), refusal).verdict.outcome, DT_REFUSED_LEGAL);
+}
+
 static void a_wrong_lane_leaves_a_picture(void **state) {
     (void)state;
     const struct dt_trial trial = judge(PAIR SHUFFLE("1,0"), "ops", PAIR SHUFFLE("1,1"));
@@ -107,6 +116,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_gives_the_known_answers),
         cmocka_unit_test(programs_are_judged_by_where_each_element_came_from),
+        cmocka_unit_test(only_a_mask_that_is_not_given_excuses_a_refusal),
         cmocka_unit_test(a_wrong_lane_leaves_a_picture),
         cmocka_unit_test(a_fault_counts_only_if_every_run_shows_it),
     };
