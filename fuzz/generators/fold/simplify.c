@@ -243,6 +243,10 @@ static void offer_plainer(struct round *round, uint16_t at) {
         draft(round)->ops[at].flags &= (uint8_t)~flag;
         offer(round);
     }
+    if (dt_fold_is_extended(op)) {
+        draft(round)->ops[at].code = op->code == DT_FOLD_ADDU_EXTENDED ? DT_FOLD_ADD : DT_FOLD_MUL;
+        offer(round);
+    }
     if (op->in_index_dialect) {
         draft(round)->ops[at].in_index_dialect = false;
         offer(round);

@@ -15,7 +15,7 @@ enum {
     RESULT = 1024,
     CONSTANT = 768,
     ARGUMENT = 512,
-    ORNAMENT = 256, /* a flag, lanes, the index dialect, a symbol */
+    ORNAMENT = 256, /* a flag, lanes, the index dialect, a symbol, a second result */
 };
 
 static uint64_t type_weight(struct dt_fold_type type) {
@@ -40,6 +40,9 @@ static uint64_t op_weight(const struct dt_fold_case *fold, const struct dt_fold_
     case DT_FOLD_TERM_CONSTANT: return constant_weight(op);
     case DT_FOLD_TERM_DIM: return 0;
     case DT_FOLD_TERM_SYMBOL: return ORNAMENT;
+    case DT_FOLD_ADDU_EXTENDED:
+    case DT_FOLD_MULU_EXTENDED:
+    case DT_FOLD_MULS_EXTENDED: return OPERATION + ORNAMENT;
     case DT_FOLD_SECOND: return RESULT;
     case DT_FOLD_EXTU:
     case DT_FOLD_EXTS:
