@@ -299,7 +299,7 @@ static void draw_pattern(struct plan *plan) {
 static void draw_iteration(struct plan *plan) {
     const bool is_strained = plan->strain >= ITERATION_WRAP && plan->strain <= ITERATION_CURRENT;
     if (!is_strained && !uses(plan, ITERATION)) return;
-    const int64_t room_words = (plan->tile->memory_bytes - plan->reach_bytes) / WORD_BYTES;
+    const int64_t room_words = DT_MAX(plan->tile->memory_bytes - plan->reach_bytes, 0) / WORD_BYTES;
     const int64_t most = plan->strain == ITERATION_STEP ? 2 : DT_MIN(64, room_words + 1);
     const int64_t wrap = drawn_or_strained(plan, plan->strain == ITERATION_WRAP, 1, most);
     const int64_t step = draw_step(plan, wrap, 1, plan->strain == ITERATION_STEP);

@@ -25,7 +25,7 @@ static void a_promise_is_held_only_against_who_makes_it(void **state) {
          "refused"},
         {"'family':'tdm','type':'i8','tile':[8],'waves':4,'dynamic':{'tile':[2]}", REFUSAL, NULL},
         {BLOCK "'tile':[8,16]",
-         "{'program':{'loads':[{'width':128,'height':40,'pitch':128,'element_bytes':2,"
+         "{'program':{'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
          "'tile_width':16,'tile_height':16,'at':[0,0]}]}}",
          "one-load"},
         {GATHER "'tile':[16]", LOADS(16, 16, 4, IN_ORDER), "best-width"},
