@@ -135,7 +135,8 @@ bool dt_mlir_run_parts(const struct dt_mlir_run *run, struct dt_mlir_part *parts
                                      "--mlir-print-op-on-diagnostic=false",
                                      "--mlir-disable-threading",
                                      "--disable-symbolication",
-                                     run->skips_verifier ? "--verify-each=false" : NULL,
+                                     run->skips_verifier ? "--verify-each=false" : "--verify-each",
+                                     run->takes_any_dialect ? "--allow-unregistered-dialect" : NULL,
                                      NULL};
     struct dt_captured captured;
     bool started =

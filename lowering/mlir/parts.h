@@ -30,7 +30,8 @@ struct dt_mlir_run {
     const struct dt_mlir_tool *tool;
     const char *pipeline;
     double seconds;
-    bool skips_verifier; /* after each pass */
+    bool skips_verifier;    /* after each pass */
+    bool takes_any_dialect; /* as a user's lit tests often need */
 };
 
 /* At least one part is decided. Fails only if the tool cannot be started. */

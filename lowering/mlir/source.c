@@ -140,7 +140,8 @@ bool dt_mlir_read_source(struct dt_target *target, const char *text, size_t leng
         if (separator) *separator = '\0';
     }
     const struct dt_mlir_run run = {&reading.mlir->tool, "",
-                                    DT_MLIR_PROBE_SECONDS + target->options.timeout_seconds};
+                                    DT_MLIR_PROBE_SECONDS + target->options.timeout_seconds,
+                                    .takes_any_dialect = true};
     if (!dt_mlir_decide_parts(&run, parts.at, parts.count, arena, error)) return false;
     for (size_t i = 0, line = 1; i < parts.count; i++) {
         read_part(&reading, &parts.at[i], line);
