@@ -46,6 +46,14 @@ static void a_sanitizer_report_is_a_shrunk_crash(void **state) {
     assert_contains(finding, "AddressSanitizer: stack-buffer-overflow");
     assert_contains(finding, "lowering.c:");
     test_expect(1, "difftest replay --db own.db " SERVER);
+
+    /* The engine has no crash to find, so this program stands in for its fuzz target. */
+    const json_t *summary = test_last_json(test_expect(
+        1, "cp $BUILD/difftest . && cp own/build/tile_loads_fuzzer difftest-fuzz-block && "
+           "./difftest fuzz --guided --family block --scope own/scope.json --name tile-loads --db "
+           "own.db --seed 1 --cases 30 --json"));
+    assert_int_equal(test_number(summary, "cases"), 30);
+    assert_true(test_number(json_object_get(summary, "verdicts"), "crash") > 1);
 }
 
 static void a_hang_is_a_timeout(void **state) {
