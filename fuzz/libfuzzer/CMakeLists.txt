@@ -28,6 +28,9 @@ if(NOT DIFFTEST_FUZZING_ENGINE)
   return()
 endif()
 
+if(NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}) # --guided looks beside the program
+endif()
 add_custom_target(fuzzers)
 function(add_fuzzer name)
   add_executable(${name} ${ARGN})
