@@ -54,11 +54,6 @@ add_layer(fuzz db lowering)
 add_layer(reports fuzz)
 add_library(difftest_layers ALIAS difftest_reports)
 
-# The table of MLIR adapters names them weakly, which takes nothing out of an archive.
-foreach(family tdm gather block fold vector)
-  target_link_options(difftest_lowering INTERFACE LINKER:--undefined=dt_${family}_mlir)
-endforeach()
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(difftest ${sources})
 target_link_libraries(difftest PRIVATE difftest_layers)

@@ -2,7 +2,7 @@
 
 #include "core/json.h"
 
-#include <stdlib.h>
+#include <alloca.h>
 #include <string.h>
 
 static void *first_of_kind(const struct dt_case *any, enum dt_field_kind kind) {
@@ -65,20 +65,19 @@ bool dt_case_complete(struct dt_case *any, struct dt_error *error) {
 }
 
 bool dt_case_is_at_default(const struct dt_case *any, const struct dt_field *field) {
-    size_t count = 0, derived_count = 0;
-    const int64_t *numbers = dt_field_numbers(field, any, &count);
     if (dt_field_is_default(field, any)) return true;
-    if (count == 0) return false;
-    struct dt_case *copy = dt_allocated(malloc(any->family->case_record.bytes));
-    memcpy(copy, any, any->family->case_record.bytes);
+    const size_t bytes = any->family->case_record.bytes;
+    struct dt_case *copy = memcpy(alloca(bytes), any, bytes);
     dt_field_reset(field, copy);
     struct dt_error error;
-    const bool is_complete = any->family->complete(copy, &error);
+    if (!any->family->complete(copy, &error)) return false;
+    if (field->kind == DT_FIELD_TEXT)
+        return strcmp(dt_field_in(field, any), dt_field_in(field, copy)) == 0;
+    size_t count = 0, derived_count = 0;
+    const int64_t *numbers = dt_field_numbers(field, any, &count);
     const int64_t *derived = dt_field_numbers(field, copy, &derived_count);
-    const bool same = is_complete && count == derived_count &&
-                      memcmp(numbers, derived, count * sizeof *numbers) == 0;
-    free(copy);
-    return same;
+    return count > 0 && count == derived_count &&
+           memcmp(numbers, derived, count * sizeof *numbers) == 0;
 }
 
 static const struct dt_family *family_of(const json_t *json, struct dt_error *error) {

@@ -8,9 +8,6 @@
 /* Every layer makes its table from this list. */
 #define DT_FAMILIES(ROW) ROW(tdm) ROW(gather) ROW(splat) ROW(dma) ROW(block) ROW(fold) ROW(vector)
 
-/* A layer may lack a family; its row is then NULL. */
-#define DT_ROW __attribute__((weak))
-
 #define DT_FAMILY_ID(name) DT_FAMILY_##name,
 enum dt_family_id { DT_FAMILIES(DT_FAMILY_ID) DT_FAMILY_COUNT };
 

@@ -3,7 +3,6 @@
 
 #include "core/case.h"
 
-#include <alloca.h>
 #include <string.h>
 
 /* Rounds down, unless that falls under the minimum. */
@@ -100,23 +99,6 @@ static void conform_key(const struct dt_key_scope *key, struct dt_case *any) {
     }
 }
 
-/* Whether a field holds what it would if it were left out. Such a default may depend on other
- * fields, as row-major strides do. */
-static bool is_as_derived(const struct dt_field *field, const struct dt_case *any) {
-    const size_t bytes = any->family->case_record.bytes;
-    struct dt_case *copy = memcpy(alloca(bytes), any, bytes);
-    dt_field_reset(field, copy);
-    struct dt_error error;
-    if (!dt_case_complete(copy, &error)) return false;
-    if (field->kind == DT_FIELD_TEXT)
-        return strcmp(dt_field_in(field, any), dt_field_in(field, copy)) == 0;
-    size_t count = 0, derived_count = 0;
-    const int64_t *numbers = dt_field_numbers(field, any, &count);
-    const int64_t *derived = dt_field_numbers(field, copy, &derived_count);
-    return count > 0 && count == derived_count &&
-           memcmp(numbers, derived, count * sizeof *numbers) == 0;
-}
-
 static bool is_bounded(const struct dt_family_scope *own, const struct dt_field *field) {
     for (size_t i = 0; i < own->keys.count; i++)
         if (own->keys.at[i].field == field) return true;
@@ -130,7 +112,8 @@ void dt_scope_conform(const struct dt_scope *scope, struct dt_case *any) {
      */
     for (size_t i = 0; own->keys.count > 0 && i < record->count; i++) {
         const struct dt_field *field = &record->fields[i];
-        if ((field->flags & DT_DERIVED) && !is_bounded(own, field) && is_as_derived(field, any))
+        if ((field->flags & DT_DERIVED) && !is_bounded(own, field) &&
+            dt_case_is_at_default(any, field))
             dt_field_reset(field, any);
     }
     for (size_t i = 0; i < own->keys.count; i++)
@@ -140,8 +123,7 @@ void dt_scope_conform(const struct dt_scope *scope, struct dt_case *any) {
 }
 
 static bool key_holds(const struct dt_key_scope *key, const struct dt_case *any) {
-    if (key->at_default)
-        return dt_field_is_default(key->field, any) || is_as_derived(key->field, any);
+    if (key->at_default) return dt_case_is_at_default(any, key->field);
     if (key->has_dynamic_value) return has_dynamic_value(key->field, any);
     size_t count = 0;
     const int64_t *numbers = dt_field_numbers(key->field, any, &count);

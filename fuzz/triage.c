@@ -51,7 +51,7 @@ static void keep(const struct dt_triage *triage, const struct dt_finding *findin
                  struct dt_entry *entry) {
     entry->is_stored = true;
     entry->is_shrunk = finding->is_shrunk;
-    if (triage->keep != NULL) triage->keep(finding, triage->context);
+    triage->keep(finding, triage->context);
 }
 
 static bool can_ask_again(const struct dt_triage *triage) {
@@ -84,7 +84,7 @@ static struct dt_finding shrunk(const struct dt_triage *triage, const struct dt_
     return finding;
 }
 
-static bool is_settled(const struct dt_entry *entry) {
+bool dt_is_settled(const struct dt_entry *entry) {
     return entry != NULL && entry->is_stored && (entry->is_shrunk || dt_is_accepted(entry->state));
 }
 
@@ -98,11 +98,22 @@ static struct dt_entry *file_by_cause(const struct dt_triage *triage,
         const struct dt_finding first = dt_finding_of(triage->harness, attempt, origin);
         keep(triage, &first, entry);
     }
-    if (!is_settled(entry) && triage->keep != NULL) {
+    if (!dt_is_settled(entry) && !triage->defers_shrinking) {
         const struct dt_finding smallest = shrunk(triage, attempt, origin);
         keep(triage, &smallest, entry);
     }
     return entry;
+}
+
+void dt_triage_shrink(const struct dt_triage *triage, struct dt_attempt *attempt,
+                      const struct dt_origin *origin, struct dt_entry *entry) {
+    confirm(triage, attempt);
+    const struct dt_verdict *verdict = &attempt->trial.verdict;
+    if (dt_stop_requested() || verdict->outcome != entry->signature.outcome ||
+        strcmp(verdict->cause, entry->signature.cause) != 0)
+        return;
+    const struct dt_finding smallest = shrunk(triage, attempt, origin);
+    keep(triage, &smallest, entry);
 }
 
 /* Of the findings that the attempt could be one more hit of, the one with the fullest cause. */
@@ -140,7 +151,8 @@ static struct dt_entry *recognise(const struct dt_triage *triage,
     if (!dt_is_named_by_shrinking(&attempt->trial)) {
         const struct dt_signature signature = signature_of(triage->harness, attempt);
         struct dt_entry *entry = dt_ledger_find(triage->ledger, &signature);
-        return is_settled(entry) ? entry : NULL;
+        const bool is_waiting = triage->defers_shrinking && entry != NULL && entry->is_stored;
+        return is_waiting || dt_is_settled(entry) ? entry : NULL;
     }
     /* The 1st, 4th, 16th, 64th... look-alike is shrunk, so that a flood cannot hide a second bug
      * for long, nor take up the run. */

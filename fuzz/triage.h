@@ -9,9 +9,11 @@ struct dt_triage {
     const struct dt_harness *harness;
     struct dt_ledger *ledger;
     struct dt_tally *tally;
-    /* Gets each new finding at once, and again when it is shrunk. May be NULL. */
+    /* Gets each new finding at once, and again when it is shrunk. */
     void (*keep)(const struct dt_finding *finding, void *context);
     void *context;
+    /* Leaves to dt_triage_shrink each finding whose cause is known without shrinking. */
+    bool defers_shrinking;
 };
 
 /* Where a case came from. */
@@ -26,6 +28,13 @@ struct dt_origin {
  * count nothing and return false. */
 bool dt_triage(const struct dt_triage *triage, struct dt_attempt *attempt,
                const struct dt_origin *origin, struct dt_entry **entry);
+
+/* Whether a finding needs no more shrinking. */
+bool dt_is_settled(const struct dt_entry *entry);
+
+/* Shrinks an attempt that was counted with `entry`, and hands on the result. */
+void dt_triage_shrink(const struct dt_triage *triage, struct dt_attempt *attempt,
+                      const struct dt_origin *origin, struct dt_entry *entry);
 
 /* The record of an attempt, as its own first and smallest case. It lives in the trial's arena. */
 struct dt_finding dt_finding_of(const struct dt_harness *harness, const struct dt_attempt *attempt,

@@ -101,10 +101,16 @@ static void gather_junit(struct dt_call *call) {
     }
 }
 
-static const struct dt_entry *first_failing(const struct dt_call *call) {
-    for (size_t i = 0; i < call->recorder.ledger.count; i++)
-        if (fails(call, call->recorder.ledger.at[i])) return call->recorder.ledger.at[i];
-    return NULL;
+/* Of the findings that fail the run, a miscompile before any other; NULL if none does. */
+static const struct dt_entry *gravest_finding(const struct dt_call *call) {
+    const struct dt_entry *gravest = NULL;
+    for (size_t i = 0; i < call->recorder.ledger.count; i++) {
+        const struct dt_entry *entry = call->recorder.ledger.at[i];
+        if (fails(call, entry) &&
+            (!gravest || entry->signature.outcome < gravest->signature.outcome))
+            gravest = entry;
+    }
+    return gravest;
 }
 
 static void put_ending(const struct dt_call *call) {
@@ -114,7 +120,7 @@ static void put_ending(const struct dt_call *call) {
         return;
     }
     dt_put_summary(stdout, &call->recorder);
-    const struct dt_entry *entry = first_failing(call);
+    const struct dt_entry *entry = gravest_finding(call);
     if (entry == NULL || call->recorder.has_failed) return;
     printf("next: difftest show %s%s", entry->id.text, DT_GIVEN(call, DB) ? " --db " : "");
     if (DT_GIVEN(call, DB)) dt_put_word(stdout, DT_GIVEN(call, DB));
@@ -129,7 +135,7 @@ static enum dt_exit conclude(struct dt_call *call, bool could_run) {
     if (call->recorder.has_failed)
         return dt_exit_if(DT_FAIL(&call->error, "%s", call->recorder.failure.text));
     if (!could_run) return DT_EXIT_CANNOT_RUN;
-    if (first_failing(call) != NULL) return DT_EXIT_FINDINGS;
+    if (gravest_finding(call) != NULL) return DT_EXIT_FINDINGS;
     if (totals.judged > 0) return DT_EXIT_CLEAN;
     dt_error_set(&call->error, "no case was judged%s",
                  totals.cases > 0        ? ": all were unsupported"
@@ -153,6 +159,7 @@ static bool prepare(struct dt_call *call, struct dt_campaign *campaign) {
 }
 
 enum dt_exit dt_fuzz_command(struct dt_call *call) {
+    const double started = dt_now_seconds();
     dt_stop_on_signals();
     if (DT_GIVEN(call, RESUME) && !dt_resume_run(call)) return DT_EXIT_BAD_INPUT;
     struct dt_series series;
@@ -166,6 +173,8 @@ enum dt_exit dt_fuzz_command(struct dt_call *call) {
                                    .tick = show_progress};
     status = DT_EXIT_BAD_INPUT;
     if (prepare(call, &campaign)) {
+        /* Finding and probing a compiler counts against --time. */
+        campaign.limit_seconds -= DT_MIN(dt_now_seconds() - started, campaign.limit_seconds / 2);
         put_opening(call);
         status = conclude(call, DT_GIVEN(call, GUIDED) ? dt_guided_run(call, &campaign)
                                                        : dt_campaign_run(&campaign, &call->error));

@@ -16,7 +16,7 @@
 #define RANGE_SECONDS 0.05       /* for a target that takes a case at a time */
 #define BATCH_SECONDS 4.0        /* for one whose start-up a batch must pay for */
 
-enum { FIRST_RANGE = 64 };
+enum { FIRST_RANGE = 256 };
 
 /* A campaign from one start to its stop. The arrays go by job. */
 struct shift {

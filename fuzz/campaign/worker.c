@@ -2,7 +2,8 @@
 
 #include "core/clock.h"
 #include "fuzz/campaign/backlog.h"
-#include "fuzz/campaign/message.h"
+#include "fuzz/campaign/counts.h"
+#include "fuzz/shrink/weight.h"
 #include "fuzz/triage.h"
 
 #include <sys/socket.h>
@@ -23,20 +24,59 @@ static void send_finding(const struct dt_finding *finding, void *out) {
     fflush(out);
 }
 
-static bool judge(struct worker *worker, const struct dt_case *any, const struct dt_answer *answer,
-                  uint64_t place) {
-    *worker->place = place;
+/* One case of a batch, with its answer. */
+struct item {
+    const struct dt_case *any;
+    const struct dt_answer *answer;
+    uint64_t place;
+    struct dt_entry *entry; /* its finding, or NULL */
+};
+
+static struct dt_attempt judge(struct worker *worker, const struct item *item) {
+    *worker->place = item->place;
     dt_arena_reset(&worker->trial);
-    struct dt_attempt attempt = {
-        *answer, dt_judge(any, answer, &worker->triage.harness->terms, &worker->trial)};
+    const struct dt_terms *terms = &worker->triage.harness->terms;
+    return (struct dt_attempt){*item->answer,
+                               dt_judge(item->any, item->answer, terms, &worker->trial)};
+}
+
+static struct dt_origin origin_of(const struct worker *worker, const struct item *item) {
+    return (struct dt_origin){worker->seed, (int64_t)dt_series_number(worker->series, item->place),
+                              ""};
+}
+
+static bool count_item(struct worker *worker, struct item *item) {
+    struct dt_attempt attempt = judge(worker, item);
     const bool diverges = dt_is_finding(attempt.trial.verdict.outcome);
     const double started = diverges ? dt_now_seconds() : 0;
-    const struct dt_origin origin = {worker->seed, (int64_t)dt_series_number(worker->series, place),
-                                     ""};
-    struct dt_entry *entry = NULL;
-    const bool is_counted = dt_triage(&worker->triage, &attempt, &origin, &entry);
+    const struct dt_origin origin = origin_of(worker, item);
+    const bool is_counted = dt_triage(&worker->triage, &attempt, &origin, &item->entry);
     if (diverges) worker->shrinking_seconds += dt_now_seconds() - started;
     return is_counted;
+}
+
+static bool comes_before(const struct item *a, const struct item *b) {
+    const enum dt_outcome first = a->entry->signature.outcome, second = b->entry->signature.outcome;
+    return first != second ? first < second : dt_case_weight(a->any) < dt_case_weight(b->any);
+}
+
+/* Shrinking a real compiler's finding takes seconds. So a batch's findings are all stored first,
+ * and then each is shrunk from its lightest case, miscompiles before the rest. */
+static void shrink_findings(struct worker *worker, struct item *items, size_t count) {
+    while (!dt_stop_requested()) {
+        struct item *next = NULL;
+        for (struct item *item = items; item < items + count; item++)
+            if (item->entry != NULL && !dt_is_settled(item->entry) &&
+                (next == NULL || comes_before(item, next)))
+                next = item;
+        if (next == NULL) return;
+        const double started = dt_now_seconds();
+        struct dt_attempt attempt = judge(worker, next);
+        const struct dt_origin origin = origin_of(worker, next);
+        dt_triage_shrink(&worker->triage, &attempt, &origin, next->entry);
+        next->entry = NULL;
+        worker->shrinking_seconds += dt_now_seconds() - started;
+    }
 }
 
 /* Adds to `done` the places that are finished with. False if the target cannot run. */
@@ -46,48 +86,24 @@ static bool try_batch(struct worker *worker, struct dt_range range, uint64_t *do
     dt_arena_reset(arena);
     const struct dt_case **cases = dt_arena_take(arena, range.count * sizeof *cases);
     struct dt_answer *answers = dt_arena_take(arena, range.count * sizeof *answers);
-    uint64_t *places = dt_arena_take(arena, range.count * sizeof *places);
+    struct item *items = dt_arena_take(arena, range.count * sizeof *items);
     size_t count = 0;
     for (uint64_t place = range.first; place < range.first + range.count; place++) {
-        *worker->place = places[count] = place;
+        *worker->place = place;
         cases[count] =
             dt_series_case(worker->series, dt_series_number(worker->series, place), arena);
+        items[count] = (struct item){cases[count], &answers[count], place};
         count += cases[count] != NULL;
     }
     struct dt_target *target = worker->triage.harness->target;
     if (count > 0 && !target->lower(target, cases, count, answers, arena, error)) return false;
+    worker->triage.defers_shrinking = count > 1;
     size_t judged = 0;
-    while (judged < count && !dt_stop_requested() &&
-           judge(worker, cases[judged], &answers[judged], places[judged]))
+    while (judged < count && !dt_stop_requested() && count_item(worker, &items[judged]))
         judged++;
-    *done += judged < count ? places[judged] - range.first : range.count;
+    if (worker->triage.defers_shrinking) shrink_findings(worker, items, judged);
+    *done += judged < count ? items[judged].place - range.first : range.count;
     return true;
-}
-
-static void send_counts(struct worker *worker) {
-    const struct dt_ledger *ledger = worker->triage.ledger;
-    for (size_t i = 0; i < ledger->count; i++) {
-        struct dt_entry *entry = ledger->at[i];
-        if (entry->hits == 0) continue;
-        dt_message_write(worker->out, (struct dt_message){.kind = DT_MESSAGE_HITS,
-                                                          .count = entry->hits,
-                                                          .finding.signature = entry->signature});
-        entry->hits = 0;
-    }
-    struct dt_message message = {.kind = DT_MESSAGE_TALLY};
-    for (message.family = 0; message.family < DT_FAMILY_COUNT; message.family++) {
-        for (message.tally_kind = 0; message.tally_kind < DT_TALLY_KIND_COUNT;
-             message.tally_kind++) {
-            const struct dt_counters *counters =
-                &worker->tally.of[message.family][message.tally_kind];
-            for (size_t i = 0; i < counters->count; i++) {
-                message.text = counters->at[i].name;
-                message.count = counters->at[i].count;
-                counters->at[i].count = 0;
-                if (message.count > 0) dt_message_write(worker->out, message);
-            }
-        }
-    }
 }
 
 static bool try_range(struct worker *worker, struct dt_range range) {
@@ -106,7 +122,7 @@ static bool try_range(struct worker *worker, struct dt_range range) {
     if (!can_run)
         dt_message_write(worker->out,
                          (struct dt_message){.kind = DT_MESSAGE_FAILED, .text = error.text});
-    send_counts(worker);
+    dt_counts_write(worker->out, worker->triage.ledger, &worker->tally);
     dt_message_write(worker->out, done);
     return fflush(worker->out) == 0 && can_run;
 }

@@ -37,9 +37,10 @@ struct dt_mlir_adapter {
     void (*close)(struct dt_mlir_target *mlir); /* may be NULL */
 };
 
-#define DT_DECLARE_ADAPTER(name) DT_ROW extern const struct dt_mlir_adapter dt_##name##_mlir;
-DT_FAMILIES(DT_DECLARE_ADAPTER)
+extern const struct dt_mlir_adapter dt_tdm_mlir, dt_gather_mlir, dt_block_mlir, dt_fold_mlir,
+    dt_vector_mlir;
 
+/* NULL for a family that MLIR has no lowering of. */
 extern const struct dt_mlir_adapter *const dt_mlir_adapters[DT_FAMILY_COUNT];
 
 #endif

@@ -6,8 +6,11 @@
 
 enum { CASES_A_BATCH = 2000, MAX_MAJOR = 999 };
 
-#define ADAPTER_ROW(name) [DT_FAMILY_##name] = &dt_##name##_mlir,
-const struct dt_mlir_adapter *const dt_mlir_adapters[DT_FAMILY_COUNT] = {DT_FAMILIES(ADAPTER_ROW)};
+const struct dt_mlir_adapter *const dt_mlir_adapters[DT_FAMILY_COUNT] = {
+    [DT_FAMILY_tdm] = &dt_tdm_mlir,       [DT_FAMILY_gather] = &dt_gather_mlir,
+    [DT_FAMILY_block] = &dt_block_mlir,   [DT_FAMILY_fold] = &dt_fold_mlir,
+    [DT_FAMILY_vector] = &dt_vector_mlir,
+};
 
 /* Whether the case's family and its pipeline may go to the tool. */
 static bool admits(const struct dt_mlir_target *mlir, const struct dt_case *any,

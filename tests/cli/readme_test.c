@@ -1,0 +1,54 @@
+/* The README's commands work as it shows them. */
+#include "tests/support/shell.h"
+
+#include <string.h>
+
+/* Its first line has the id, which stays the same in every release. */
+static void the_demo_ends_with_the_finding_shown(void **state) {
+    (void)state;
+    test_target("mlir-22");
+    const char *heading = test_expect(0, "grep -A 1 '^```text' \"$SOURCE/README.md\" | tail -n 1");
+    assert_contains(heading, "tdm mlir-22");
+    const char *demo = test_expect(
+        0, "mkdir build && ln -s \"$BUILD/difftest\" build && \"$SOURCE/scripts/demo\" build");
+    assert_contains(demo, heading);
+    assert_contains(demo, "hint: the engine has 0");
+}
+
+static void each_command_exits_as_its_comment_says(void **state) {
+    (void)state;
+    test_target("mlir-22");
+    char *lines = (char *)test_expect(
+        0, "ln -s \"$SOURCE/examples\" . && sed -n 's/^\\$ //p' \"$SOURCE/README.md\"");
+    size_t count = 0;
+    for (const char *line = NULL; (line = strsep(&lines, "\n")) != NULL && line[0] != '\0'; count++)
+        test_expect(strstr(line, "# exits 1") != NULL, "%s", line);
+    assert_true(count >= 5);
+}
+
+static void every_link_in_the_manual_leads_to_a_file(void **state) {
+    (void)state;
+    assert_string_equal(
+        test_expect(0, "cd \"$SOURCE\" && for page in README.md $(find docs -name '*.md'); do"
+                       " grep -oE '\\]\\([^):#, ]+' $page | cut -c 3- | while read -r link; do"
+                       " [ -e \"$(dirname $page)/$link\" ] || echo \"$page: $link\"; done; done"),
+        "");
+}
+
+static void the_layer_check_sees_a_wrong_arrow(void **state) {
+    (void)state;
+    test_expect(0, "mkdir -p tree/oracle && echo '#include \"core/base.h\"' > tree/oracle/a.c &&"
+                   " \"$SOURCE/scripts/check-layers\" tree");
+    test_expect(1, "echo '#include \"lowering/target.h\"' > tree/oracle/a.c &&"
+                   " \"$SOURCE/scripts/check-layers\" tree");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(the_demo_ends_with_the_finding_shown, test_fresh_folder),
+        cmocka_unit_test_setup(each_command_exits_as_its_comment_says, test_fresh_folder),
+        cmocka_unit_test(every_link_in_the_manual_leads_to_a_file),
+        cmocka_unit_test_setup(the_layer_check_sees_a_wrong_arrow, test_fresh_folder),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
