@@ -139,8 +139,7 @@ static struct dt_answer lower(const struct dt_rulebook *book, const struct dt_ca
         const struct dt_vector_bit bit = {(int32_t)function.count - 1,
                                           (int32_t)unit * flow.unit_bits};
         const struct dt_vector_bit origin = dt_vector_trace_back(rules, &function, bit);
-        if (origin.value == DT_VECTOR_UNKNOWN_MASK)
-            return dt_refused("a mask that is not known");
+        if (origin.value == DT_VECTOR_UNKNOWN_MASK) return dt_refused("a mask that is not known");
         picks[unit] = origin.value == DT_VECTOR_NO_VALUE
                           ? -1
                           : inputs.first_unit[origin.value] + origin.bit / flow.unit_bits;

@@ -182,9 +182,8 @@ static void a_stored_command_is_never_run(void **state) {
 static void the_example_agrees_and_a_bug_planted_in_it_is_found(void **state) {
     (void)state;
     const json_t *summary = test_last_json(test_expect(
-        0,
-        "cp " EXAMPLE " mine.py; difftest fuzz --json --seed 1 --cases 1500 --fail-on "
-                      "miscompile,unchecked,missed,broken --target exec:./mine.py " EXAMPLE_SCOPE));
+        0, "cp " EXAMPLE " mine.py; difftest fuzz --json --seed 1 --cases 1500 --fail-on "
+           "miscompile,unchecked,missed,broken --target exec:./mine.py " EXAMPLE_SCOPE));
     assert_true(json_integer_value(json_object_get(json_object_get(summary, "verdicts"), "agree")) >
                 1000);
     test_expect(1, "sed -i 's|pad // 4 - 1|pad // 4 %% 128|' mine.py; difftest fuzz --seed 1 "
