@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -76,7 +77,7 @@ bool dt_child_start(struct dt_child *child, const char *const *arguments, struct
     return DT_FAIL(error, "cannot start %s: %s", arguments[0], strerror(cause));
 }
 
-void dt_child_close_input(struct dt_child *child) {
+static void close_input(struct dt_child *child) {
     if (child->input >= 0) close(child->input);
     child->input = -1;
 }
@@ -105,7 +106,7 @@ static void kill_with_descendants(pid_t pid) {
 }
 
 int dt_child_end(struct dt_child *child, double grace_seconds) {
-    dt_child_close_input(child);
+    close_input(child);
     const double deadline = dt_now_seconds() + grace_seconds;
     while (child->pid > 0 && !dt_child_has_ended(child) && dt_now_seconds() < deadline &&
            !dt_stop_requested())
@@ -142,8 +143,15 @@ bool dt_inbox_fill(struct dt_inbox *inbox, int descriptor) {
 
 size_t dt_child_feed(struct dt_child *child, const char *input, size_t bytes) {
     const ssize_t put = write(child->input, input, bytes);
-    if (put >= 0) return (size_t)put;
-    return errno == EAGAIN || errno == EINTR ? 0 : bytes;
+    if (put < 0) return errno == EAGAIN || errno == EINTR ? 0 : bytes;
+    child->fed_bytes += (size_t)put;
+    return (size_t)put;
+}
+
+bool dt_child_has_read(const struct dt_child *child) {
+    int unread_bytes = 0;
+    return ioctl(child->input, FIONREAD, &unread_bytes) != 0 ||
+           (size_t)unread_bytes != child->fed_bytes;
 }
 
 static enum dt_ending exchange(struct dt_child *child, const char *input, size_t input_bytes,
@@ -152,7 +160,7 @@ static enum dt_ending exchange(struct dt_child *child, const char *input, size_t
         {child->output, POLLIN, 0}, {child->errors, POLLIN, 0}, {child->input, POLLOUT, 0}};
     size_t fed_bytes = 0;
     while (streams[0].fd >= 0 || streams[1].fd >= 0) {
-        if (fed_bytes == input_bytes) dt_child_close_input(child);
+        if (fed_bytes == input_bytes) close_input(child);
         streams[2].fd = child->input;
         const bool had_ended = dt_child_has_ended(child);
         const int ready = poll(streams, DT_COUNT(streams), had_ended ? 0 : DT_POLL_MILLISECONDS);

@@ -14,6 +14,7 @@ struct dt_child {
     pid_t pid, guard;
     int input, output, errors; /* our ends of its standard streams; none blocks */
     int lifeline;              /* the guard ends the group once this closes */
+    size_t fed_bytes;          /* written to its input so far */
 };
 
 /* `arguments` ends with NULL; its first entry is looked up in PATH. */
@@ -22,7 +23,7 @@ bool dt_child_start(struct dt_child *child, const char *const *arguments, struct
 /* Writes what it can without waiting, and returns how much. A child that no longer reads takes
  * everything. */
 size_t dt_child_feed(struct dt_child *child, const char *input, size_t bytes);
-void dt_child_close_input(struct dt_child *child);
+bool dt_child_has_read(const struct dt_child *child); /* any of its input */
 bool dt_child_has_ended(const struct dt_child *child);
 
 /* Gives it `grace_seconds` to end by itself, ends its whole group, and returns its wait status. */

@@ -8,7 +8,6 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 
 enum { KEPT_ERROR_BYTES = 1500 };
 #define MIN_START_SECONDS 10.0
@@ -62,15 +61,12 @@ static bool take_line(struct dt_dialogue *dialogue, bool is_last, const char **l
 
 /* A child is starting up until it reads any of its input. */
 static bool is_starting(const struct dt_dialogue *dialogue) {
-    int unread_bytes = 0;
-    return !dialogue->is_warm && ioctl(dialogue->child.input, FIONREAD, &unread_bytes) == 0 &&
-           (size_t)unread_bytes == dialogue->sent_bytes;
+    return !dialogue->is_warm && !dt_child_has_read(&dialogue->child);
 }
 
 static void send_some(struct dt_dialogue *dialogue) {
     if (dialogue->unsent_bytes == 0) return;
     const size_t sent = dt_child_feed(&dialogue->child, dialogue->unsent, dialogue->unsent_bytes);
-    dialogue->sent_bytes += sent;
     dialogue->unsent += sent;
     dialogue->unsent_bytes -= sent;
 }

@@ -9,7 +9,7 @@ struct dt_dialogue {
     struct dt_child child; /* its pid is 0 while none runs */
     bool is_warm;          /* this child has answered, so its start-up is over */
     const char *unsent;
-    size_t unsent_bytes, sent_bytes;
+    size_t unsent_bytes;
     struct dt_inbox output, errors;
     size_t used_bytes; /* of the output */
 };

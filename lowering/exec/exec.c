@@ -18,7 +18,7 @@ struct exec_target {
     const char *command;
     struct dt_dialogue dialogue;
     struct dt_kernel_reader kernels;
-    bool has_ever_answered;
+    bool has_ever_read, has_ever_answered;
 };
 
 /* Some cases, where their answers go, and where texts live. */
@@ -59,6 +59,7 @@ static void give_up(struct exec_target *exec, enum dt_reply reply, double second
                     struct exchange *exchange, struct dt_arena *arena) {
     const char *errors = dt_dialogue_errors(&exec->dialogue, arena);
     const char *said = errors[0] != '\0' ? dt_arena_printf(arena, "; it said: %s", errors) : "";
+    exec->has_ever_read |= dt_child_has_read(&exec->dialogue.child);
     exchange->has_left = reply == DT_REPLY_ENDED;
     exchange->status =
         dt_dialogue_end(&exec->dialogue, exchange->has_left ? EXIT_GRACE_SECONDS : 0);
@@ -118,9 +119,11 @@ static struct exchange exchange_lines(struct exec_target *exec, struct request r
     return exchange;
 }
 
-static bool is_missing(const struct exec_target *exec, const struct exchange *exchange) {
+/* No case can be to blame if the program has never seen one, or if a shell cannot find it. */
+static bool cannot_run(const struct exec_target *exec, const struct exchange *exchange) {
     const int code = WIFEXITED(exchange->status) ? WEXITSTATUS(exchange->status) : 0;
-    return !exec->has_ever_answered && (code == SHELL_CANNOT_RUN || code == SHELL_NOT_FOUND);
+    if (exec->has_ever_answered || !exchange->has_left) return false;
+    return !exec->has_ever_read || code == SHELL_CANNOT_RUN || code == SHELL_NOT_FOUND;
 }
 
 /* A failure belongs to a case only once that case has been sent alone. */
@@ -133,7 +136,7 @@ static bool ask(struct exec_target *exec, struct request request, struct dt_erro
     const bool was_warm = exec->dialogue.is_warm;
     const struct exchange exchange = exchange_lines(exec, request);
     if (exchange.answered == request.count) return true;
-    if (is_missing(exec, &exchange))
+    if (cannot_run(exec, &exchange))
         return DT_FAIL(error, "cannot run %.200s: %s", exec->command, exchange.failure.text);
     /* A program may answer one request and exit. */
     if (was_warm && exchange.answered == 0 && exchange.has_left && exchange.status == 0)

@@ -147,6 +147,13 @@ static void a_target_that_cannot_run_or_judges_nothing_exits_125(void **state) {
     assert_contains(missing.errors, "cannot run ./missing");
     test_expect(125, "difftest run cases --target exec:./cases");
     test_expect(125, "difftest fuzz --cases 100 --jobs 2 --target exec:./missing");
+    test_write("child", "echo no such module >&2; exit 1\n");
+    const struct test_result unborn = test_shell("difftest fuzz --cases 100 " CHILD);
+    assert_int_equal(unborn.status, 125);
+    assert_contains(unborn.errors, "status 1 before it answered; it said: no such module");
+    assert_string_equal(test_expect(0, "difftest list --json"), "");
+    test_write("child", "read -r line; exit 1\n");
+    assert_contains(test_expect(1, "difftest run cases " CHILD), "3 crash");
     test_write("child", "while read -r line; do echo '{\"unsupported\":\"no\"}'; done\n");
     test_expect(125, "difftest run cases " CHILD);
 }
