@@ -1,12 +1,12 @@
 #include "cli/call.h"
 
+#include "core/draft.h"
 #include "core/file.h"
 #include "core/json.h"
 #include "reports/finding.h"
 #include "reports/text.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 void dt_complain(struct dt_call *call) {
@@ -59,14 +59,11 @@ bool dt_write_output(struct dt_call *call, const char *path, dt_writer *write) {
     if (path == NULL || strcmp(path, "-") == 0) return write(call, stdout);
     if (dt_is_same_file(path, dt_store_path(call)))
         return DT_FAIL(&call->error, "%s: is the store, which would be lost", path);
-    char *text = NULL;
-    size_t bytes = 0;
-    FILE *out = dt_allocated(open_memstream(&text, &bytes));
+    struct dt_draft draft;
+    FILE *out = dt_draft_open(&draft);
     const bool is_made = write(call, out);
-    fclose(out);
-    const bool ok = is_made && write_file(path, text, bytes, &call->error);
-    free(text);
-    return ok;
+    const char *text = dt_draft_close(&draft, &call->arena);
+    return is_made && write_file(path, text, draft.bytes, &call->error);
 }
 
 static bool put_junit(struct dt_call *call, FILE *out) {

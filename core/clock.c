@@ -22,10 +22,6 @@ void dt_stop_on_signals(void) {
     sigaction(SIGTERM, &action, NULL);
 }
 
-void dt_request_stop(void) {
-    stop_requested = 1;
-}
-
 bool dt_stop_requested(void) {
     return stop_requested != 0;
 }

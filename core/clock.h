@@ -9,7 +9,6 @@ double dt_now_seconds(void);
 
 /* From now on SIGINT and SIGTERM only request a stop. */
 void dt_stop_on_signals(void);
-void dt_request_stop(void);
 bool dt_stop_requested(void);
 
 #endif

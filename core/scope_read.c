@@ -28,7 +28,7 @@ bool dt_scope_keep_families(struct dt_scope *scope, const char *names, struct dt
 }
 
 static bool has_devices(size_t id) {
-    return dt_families[id] != NULL && dt_families[id]->device_count > 0;
+    return dt_families[id]->device_count > 0;
 }
 
 static size_t count_known_keys(const struct dt_family *family, const json_t *json) {
@@ -216,7 +216,6 @@ static bool add_key(struct dt_scope *scope, const char *name, const json_t *json
     struct dt_guess guess = {.typed = name};
     bool found = false;
     for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
-        if (dt_families[id] == NULL) continue;
         const struct dt_record *record = &dt_families[id]->case_record;
         for (size_t i = 0; i < record->count; i++)
             dt_guess_offer(&guess, record->fields[i].name);

@@ -1,11 +1,12 @@
 #include "reports/explain.h"
 
 #include "core/case.h"
+#include "core/draft.h"
 #include "core/json.h"
 #include "lowering/engine/engine.h"
-#include "reports/draft.h"
 #include "reports/finding.h"
 #include "reports/view.h"
+#include "reports/wording.h"
 
 #include <string.h>
 

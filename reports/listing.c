@@ -1,7 +1,8 @@
 #include "reports/listing.h"
 
+#include "core/draft.h"
 #include "core/json.h"
-#include "reports/draft.h"
+#include "reports/wording.h"
 
 #include <string.h>
 

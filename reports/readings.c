@@ -1,7 +1,7 @@
 #include "reports/readings.h"
 
 #include "core/json.h"
-#include "reports/draft.h"
+#include "reports/wording.h"
 
 #include <string.h>
 

@@ -1,7 +1,8 @@
 #include "reports/report.h"
 
-#include "reports/draft.h"
+#include "core/draft.h"
 #include "reports/explain.h"
+#include "reports/wording.h"
 
 const char *const dt_class_meanings[DT_CLASS_COUNT] = {
     [DT_CLASS_MISCOMPILE] = "A legal case became a program that does something else.",

@@ -1,9 +1,9 @@
 #include "reports/reproducer.h"
 
 #include "core/case.h"
+#include "core/draft.h"
 #include "core/json.h"
 #include "lowering/mlir/mlir.h"
-#include "reports/draft.h"
 #include "reports/explain.h"
 #include "reports/text.h"
 

@@ -3,6 +3,7 @@
 #include "core/json.h"
 #include "reports/finding.h"
 #include "reports/text.h"
+#include "reports/wording.h"
 
 #include <math.h>
 
@@ -29,7 +30,7 @@ void dt_put_progress(FILE *out, const struct dt_recorder *recorder, double secon
     fprintf(out, "%.0f/s, %.0f%% agree, %.0f%% refused, %.0f%% unsupported, %zu finding%s",
             per_second(all.cases, seconds), percent(all.of[DT_AGREE], all.cases),
             percent(all.of[DT_REFUSED], all.cases), percent(all.of[DT_UNSUPPORTED], all.cases),
-            findings, findings == 1 ? "" : "s");
+            findings, dt_plural((int64_t)findings));
     if (seconds_left >= 0)
         fprintf(out, ", %.0f:%02.0f:%02.0f left", floor(seconds_left / 3600),
                 floor(fmod(seconds_left, 3600) / 60), floor(fmod(seconds_left, 60)));
@@ -58,7 +59,7 @@ static void put_exceptions(FILE *out, const struct dt_tally *tally) {
 
 void dt_put_totals(FILE *out, const struct dt_tally *tally) {
     const struct dt_totals all = dt_tally_totals(tally, DT_FAMILY_COUNT);
-    fprintf(out, "%" PRIu64 " case%s", all.cases, all.cases == 1 ? "" : "s");
+    fprintf(out, "%" PRIu64 " case%s", all.cases, dt_plural((int64_t)all.cases));
     const char *separator = ": ";
     for (size_t outcome = 0; outcome < DT_OUTCOME_COUNT; outcome++) {
         if (all.of[outcome] == 0) continue;
@@ -106,7 +107,7 @@ void dt_put_summary(FILE *out, const struct dt_recorder *recorder) {
     put_findings(out, &recorder->ledger);
     fprintf(out, "%" PRIu64 " cases in %.1f s (%.0f/s): %zu finding%s", all.cases,
             recorder->run.seconds, per_second(all.cases, recorder->run.seconds), findings,
-            findings == 1 ? "" : "s");
+            dt_plural((int64_t)findings));
     if (findings > 0) fprintf(out, ", %zu new", count_met(&recorder->ledger, false));
     fputc('\n', out);
 }

@@ -10,7 +10,8 @@ void dt_put_device(FILE *out, const struct dt_case *any) {
     fprintf(out, "On %s, ", name[0] != '\0' ? name : "a device of the case's own");
 }
 
-void dt_put_ints(FILE *out, const struct dt_ints *ints, const char *separator) {
+/* A DT_NONE, which stands for an expression, is written `?`. */
+static void put_ints(FILE *out, const struct dt_ints *ints, const char *separator) {
     for (size_t i = 0; i < ints->count; i++) {
         fputs(i > 0 ? separator : "", out);
         if (ints->at[i] == DT_NONE)
@@ -22,12 +23,12 @@ void dt_put_ints(FILE *out, const struct dt_ints *ints, const char *separator) {
 
 void dt_put_window(FILE *out, const struct dt_window *window, struct dt_type type) {
     fputs("the tile <", out);
-    dt_put_ints(out, &window->tile, "x");
+    put_ints(out, &window->tile, "x");
     fputs("> at [", out);
-    dt_put_ints(out, &window->origin, ", ");
+    put_ints(out, &window->origin, ", ");
     fputs("] of a tensor<", out);
-    dt_put_ints(out, &window->shape, "x");
+    put_ints(out, &window->shape, "x");
     fprintf(out, "x%s> with strides [", dt_type_name(type).text);
-    dt_put_ints(out, &window->strides, ", ");
+    put_ints(out, &window->strides, ", ");
     fputc(']', out);
 }

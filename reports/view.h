@@ -41,7 +41,4 @@ extern const struct dt_view *const dt_views[DT_FAMILY_COUNT];
 void dt_put_device(FILE *out, const struct dt_case *any);
 void dt_put_window(FILE *out, const struct dt_window *window, struct dt_type type);
 
-/* A DT_NONE, which stands for an expression, is written `?`. */
-void dt_put_ints(FILE *out, const struct dt_ints *ints, const char *separator);
-
 #endif

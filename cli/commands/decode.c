@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 #include "core/case.h"
+#include "core/draft.h"
 #include "core/json.h"
 #include "reports/decoded.h"
-#include "reports/draft.h"
 #include "reports/pasted.h"
 
 #include <string.h>

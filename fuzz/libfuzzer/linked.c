@@ -1,12 +1,12 @@
 /* A user's difftest_lower as the subject. Its findings are those of `exec:PROGRAM --serve`. */
 #include "core/case.h"
+#include "core/draft.h"
 #include "core/json.h"
 #include "fuzz/libfuzzer/subject.h"
 #include "include/difftest.h"
 #include "lowering/mlir/kernel/kernel.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 __attribute__((weak)) const char *difftest_family = "";
 
@@ -16,15 +16,10 @@ struct linked_target {
 };
 
 static struct dt_answer ask(const struct dt_case *any, struct dt_arena *arena) {
-    char *question = dt_json_dump(dt_case_write(any)), *text = NULL;
-    size_t bytes = 0;
-    FILE *out = dt_allocated(open_memstream(&text, &bytes));
-    difftest_lower(question, out);
-    fclose(out);
-    const struct dt_answer answer = dt_answer_parse(any->family, text, bytes, arena);
-    free(question);
-    free(text);
-    return answer;
+    struct dt_draft draft;
+    difftest_lower(dt_json_in_arena(dt_case_write(any), arena), dt_draft_open(&draft));
+    const char *text = dt_draft_close(&draft, arena);
+    return dt_answer_parse(any->family, text, draft.bytes, arena);
 }
 
 static bool lower(struct dt_target *target, const struct dt_case *const *cases, size_t count,

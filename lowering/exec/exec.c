@@ -2,11 +2,11 @@
 
 #include "core/case.h"
 #include "core/clock.h"
+#include "core/draft.h"
 #include "core/json.h"
 #include "lowering/exec/dialogue.h"
 #include "lowering/mlir/kernel/kernel.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -34,16 +34,13 @@ static struct request part_of(struct request request, size_t first, size_t count
 }
 
 static void queue_cases(struct exec_target *exec, struct request request) {
-    char *text = NULL;
-    size_t bytes = 0;
-    FILE *out = dt_allocated(open_memstream(&text, &bytes));
+    struct dt_draft draft;
+    FILE *out = dt_draft_open(&draft);
     for (size_t i = 0; i < request.count; i++)
         dt_json_print(out, dt_case_write(request.cases[i]));
     if (exec->head.options.batch > 0) fputc('\n', out);
-    fclose(out);
-    exec->dialogue.unsent = dt_arena_copy(request.arena, text, bytes);
-    exec->dialogue.unsent_bytes = bytes;
-    free(text);
+    exec->dialogue.unsent = dt_draft_close(&draft, request.arena);
+    exec->dialogue.unsent_bytes = draft.bytes;
 }
 
 /* What came of one request. */

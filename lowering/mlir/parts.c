@@ -3,10 +3,9 @@
  * part comes one of a single word, which it reports as unknown. */
 #include "lowering/mlir/parts.h"
 
+#include "core/draft.h"
 #include "lowering/mlir/pipeline.h"
 #include "lowering/mlir/scan.h"
-
-#include <stdlib.h>
 
 #define END_WORD "difftest_end_of_part"
 #define AFTER_PART "\n" DT_MLIR_SEPARATOR "\n" END_WORD "\n" DT_MLIR_SEPARATOR "\n"
@@ -116,15 +115,14 @@ static void read_fates(const struct dt_captured *captured, struct dt_mlir_part *
 
 bool dt_mlir_run_parts(const struct dt_mlir_run *run, struct dt_mlir_part *parts, size_t count,
                        struct dt_arena *arena, struct dt_error *error) {
-    char *input;
-    size_t input_bytes;
-    FILE *out = dt_allocated(open_memstream(&input, &input_bytes));
+    struct dt_draft draft;
+    FILE *out = dt_draft_open(&draft);
     for (size_t i = 0; i < count; i++) {
         parts[i] = (struct dt_mlir_part){.text = parts[i].text};
         fputs(parts[i].text, out);
         fputs(AFTER_PART, out);
     }
-    fclose(out);
+    const char *input = dt_draft_close(&draft, arena);
 
     const char *const arguments[] = {run->tool->path,
                                      dt_mlir_pipeline_argument(run->pipeline, arena),
@@ -140,8 +138,7 @@ bool dt_mlir_run_parts(const struct dt_mlir_run *run, struct dt_mlir_part *parts
                                      NULL};
     struct dt_captured captured;
     bool started =
-        dt_process_run(arguments, input, input_bytes, run->seconds, arena, &captured, error);
-    free(input);
+        dt_process_run(arguments, input, draft.bytes, run->seconds, arena, &captured, error);
     if (started) read_fates(&captured, parts, count, arena);
     return started;
 }

@@ -1,8 +1,8 @@
 #include "oracle/machine/dma.h"
 #include "oracle/compare.h"
-#include "reports/draft.h"
 #include "reports/picture.h"
 #include "reports/view.h"
+#include "reports/wording.h"
 
 static void put_pairs(FILE *out, const char *before, const struct dt_pairs *pairs) {
     for (size_t i = 0; i < pairs->count; i++)

@@ -1,8 +1,9 @@
 #include "oracle/reference/fold.h"
+#include "core/draft.h"
 #include "lowering/mlir/families/fold/text.h"
-#include "reports/draft.h"
 #include "reports/listing.h"
 #include "reports/view.h"
+#include "reports/wording.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "core/families/gather.h"
-#include "reports/draft.h"
 #include "reports/picture.h"
 #include "reports/view.h"
+#include "reports/wording.h"
 
 static void describe(FILE *out, const struct dt_case *any) {
     const struct dt_gather_case *gather = (const struct dt_gather_case *)any;

@@ -1,8 +1,8 @@
 #include "core/families/splat.h"
-#include "reports/draft.h"
 #include "reports/listing.h"
 #include "reports/picture.h"
 #include "reports/view.h"
+#include "reports/wording.h"
 
 static void describe(FILE *out, const struct dt_case *any) {
     static const char *const modes[] = {[DT_SPLAT_REPEAT] = "repeated",

@@ -1,7 +1,8 @@
 #include "oracle/machine/tdm.h"
-#include "reports/draft.h"
+#include "core/draft.h"
 #include "reports/picture.h"
 #include "reports/view.h"
+#include "reports/wording.h"
 
 /* The intrinsic for ranks 1 and 2 takes only groups 0 and 1. */
 enum { SHORT_WORD_COUNT = 12, WORD_COUNT = 20 };

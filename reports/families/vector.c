@@ -1,5 +1,4 @@
 #include "core/families/vector.h"
-#include "reports/draft.h"
 #include "reports/listing.h"
 #include "reports/picture.h"
 #include "reports/view.h"

@@ -1,8 +1,9 @@
 /* Markdown for a job summary or a bug report. Outside text stands only inside code. */
+#include "core/draft.h"
 #include "reports/coverage.h"
-#include "reports/draft.h"
 #include "reports/report.h"
 #include "reports/text.h"
+#include "reports/wording.h"
 
 #include <string.h>
 

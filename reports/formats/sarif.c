@@ -1,9 +1,10 @@
 /* SARIF 2.1.0: a rule a verdict, and a result for each finding that is not fixed. */
+#include "core/draft.h"
 #include "core/json.h"
-#include "reports/draft.h"
 #include "reports/finding.h"
 #include "reports/report.h"
 #include "reports/text.h"
+#include "reports/wording.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,4 +1,5 @@
 /* The tdm, gather and block adapters. The corpus holds their verdicts; these are their operands. */
+#include "core/draft.h"
 #include "core/families/block.h"
 #include "core/families/gather.h"
 #include "core/families/tdm.h"
@@ -6,7 +7,6 @@
 #include "lowering/mlir/mlir.h"
 #include "tests/support/shell.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define TDM_CASE                                                                                 \
@@ -132,15 +132,12 @@ static void each_reproducer_runs_by_its_own_line(void **state) {
     };
     for (size_t i = 0; i < DT_COUNT(rows); i++) {
         const struct dt_target *target = mlir();
-        char *text = NULL;
-        size_t bytes = 0;
+        struct dt_draft draft;
         struct dt_error error;
-        FILE *out = open_memstream(&text, &bytes);
+        FILE *out = dt_draft_open(&draft);
         assert_true(
             dt_mlir_write_reproducer(target, test_case(rows[i].json), out, test_arena(), &error));
-        fclose(out);
-        test_write("load.mlir", text);
-        free(text);
+        test_write("load.mlir", dt_draft_close(&draft, test_arena()));
         assert_contains(test_expect(0, "sed -n '1s|// RUN: ||; 1s|%%s|load.mlir|p' load.mlir | sh"),
                         rows[i].load);
     }

@@ -1,11 +1,11 @@
 #include "lowering/mlir/kernel/kernel.h"
 
 #include "core/clock.h"
+#include "core/draft.h"
 #include "lowering/mlir/kernel/launch.h"
 #include "lowering/process.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { BATCH_KERNELS = 64, TIMEOUT_SECONDS = 60 };
@@ -102,13 +102,11 @@ static bool read_alone(const struct batch *batch, size_t member, struct dt_error
 }
 
 static char *joined(const struct batch *batch) {
-    char *text = NULL;
-    size_t bytes = 0;
-    FILE *out = dt_allocated(open_memstream(&text, &bytes));
+    struct dt_draft draft;
+    FILE *out = dt_draft_open(&draft);
     for (size_t i = 0; i < batch->count; i++)
         fprintf(out, "%s%s\n", i > 0 ? SEPARATOR "\n" : "", batch->answers[batch->members[i]].text);
-    fclose(out);
-    return text;
+    return dt_draft_close(&draft, batch->arena);
 }
 
 /* Cuts the output into `parts`. False unless there is one for each kernel. */
@@ -129,10 +127,7 @@ static bool read_together(struct batch *batch, struct dt_error *error) {
     bool is_cut = false;
     if (batch->count > 1) {
         struct dt_captured captured;
-        char *text = joined(batch);
-        const bool started = print_generic(batch, text, true, &captured, error);
-        free(text);
-        if (!started) return false;
+        if (!print_generic(batch, joined(batch), true, &captured, error)) return false;
         is_cut = captured.ending == DT_EXITED && cut(captured.output, batch->count, parts);
     }
     for (size_t i = 0; i < batch->count && !dt_stop_requested(); i++) {
