@@ -1,312 +1,337 @@
 #include "oracle/machine/block.h"
-#include "tests/oracle/verdict_rows.h"
+#include "tests/oracle/rulings.h"
 
 static void each_limit_has_two_sides(void **state) {
     (void)state;
-    static const struct row rows[] = {
-        {"'type':'f16','shape':[40,64],'tile':[8,16]", NULL, "refused-legal: refused"},
-        {"'type':'f16','shape':[40,32],'tile':[8,16]", NULL, "refused-legal: refused"},
-        {"'type':'f16','shape':[40,30],'tile':[8,16],'strides':[64,1]", NULL, "refused: L2"},
-        {"'type':'f16','shape':[4,8388608],'tile':[8,16]", NULL, "refused-legal: refused"},
-        {"'type':'f16','shape':[4,8388616],'tile':[8,16]", NULL, "refused: L2"},
-        {"'type':'f16','shape':[40,0],'tile':[8,16],'strides':[64,1]", NULL, "refused: L2"},
-        {"'type':'f16','shape':[40,33],'tile':[8,16],'strides':[64,1]", NULL, "refused: L3"},
-        {"'type':'f16','shape':[16777216,64],'tile':[8,16]", NULL, "refused-legal: refused"},
-        {"'type':'f16','shape':[16777217,64],'tile':[8,16]", NULL, "refused: L4"},
-        {"'type':'f16','shape':[0,64],'tile':[8,16]", NULL, "refused: L4"},
-        {"'type':'f16','shape':[40,34],'tile':[8,16],'strides':[32,1]", NULL, "refused: L5"},
-        {"'type':'f16','shape':[40,32],'tile':[8,16],'strides':[36,1]", NULL, "refused: L6"},
-        {"'type':'f16','shape':[40,32],'tile':[8,16],'strides':[36,1],'device':'pvc'", NULL,
-         "refused-legal: refused"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[12582912,1]", NULL, "refused: L7"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16],'origin':[8,3]", NULL, "refused: L8"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16],'origin':[-8,-2]", NULL,
-         "refused-legal: refused"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16],'address':10,'strides':[128,1]", NULL,
-         "refused: L1"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16],'address':16,'strides':[128,1]", NULL,
-         "refused-legal: refused"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16],'address':16", NULL, "refused: L5"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16],'address':16,'device':'cri'", NULL,
-         "refused-legal: refused"},
-        {"'type':'i8','shape':[40,64],'tile':[8,16],'layout':'transpose'", NULL, "refused: L9"},
-        {"'type':'f32','shape':[40,64],'tile':[8,16],'layout':'transform'", NULL, "refused: L9"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[128,2]", NULL,
-         "refused: unit-stride"},
-        {"'type':'i4','shape':[40,128],'tile':[8,64],'offset':1", NULL, "refused: whole-bytes"},
-        {"'type':'i4','shape':[40,128],'tile':[8,64]", NULL, "refused-legal: refused"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16],'origin':[2147483648,0]", NULL,
-         "refused: fits"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16],'origin':[2147483647,0]", NULL,
-         "refused-legal: refused"},
-        {"'type':'f16','shape':[40,64],'tile':[8,32],'blocks':4", NULL, "refused: may-refuse"},
-        {"'type':'f16','shape':[40,64],'tile':[8,8]", NULL, "refused: may-refuse"},
-        {"'type':'f16','shape':[40,64],'tile':[8,8],'device':'bmg'", NULL,
-         "refused-legal: refused"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16],'padding':'nan'", NULL, "refused: may-refuse"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[0,1]", NULL, "refused: may-refuse"},
-        {"'type':'f16','shape':[64,64],'tile':[8,16],'strides':[1,64]", NULL,
-         "refused: may-refuse"},
+    static const struct ruling rulings[] = {
+        {"'type':'f16','shape':[40,64],'tile':[8,16]", REFUSAL, LEGAL},
+        {"'type':'f16','shape':[40,32],'tile':[8,16]", REFUSAL, LEGAL},
+        {"'type':'f16','shape':[40,30],'tile':[8,16],'strides':[64,1]", REFUSAL, "refused L2"},
+        {"'type':'f16','shape':[4,8388608],'tile':[8,16]", REFUSAL, LEGAL},
+        {"'type':'f16','shape':[4,8388616],'tile':[8,16]", REFUSAL, "refused L2"},
+        {"'type':'f16','shape':[40,0],'tile':[8,16],'strides':[64,1]", REFUSAL, "refused L2"},
+        {"'type':'f16','shape':[40,33],'tile':[8,16],'strides':[64,1]", REFUSAL, "refused L3"},
+        {"'type':'f16','shape':[16777216,64],'tile':[8,16]", REFUSAL, LEGAL},
+        {"'type':'f16','shape':[16777217,64],'tile':[8,16]", REFUSAL, "refused L4"},
+        {"'type':'f16','shape':[0,64],'tile':[8,16]", REFUSAL, "refused L4"},
+        {"'type':'f16','shape':[40,34],'tile':[8,16],'strides':[32,1]", REFUSAL, "refused L5"},
+        {"'type':'f16','shape':[40,32],'tile':[8,16],'strides':[36,1]", REFUSAL, "refused L6"},
+        {"'type':'f16','shape':[40,32],'tile':[8,16],'strides':[36,1],'device':'pvc'", REFUSAL,
+         LEGAL},
+        {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[12582912,1]", REFUSAL,
+         "refused L7"},
+        {"'type':'f16','shape':[40,64],'tile':[8,16],'origin':[8,3]", REFUSAL, "refused L8"},
+        {"'type':'f16','shape':[40,64],'tile':[8,16],'origin':[-8,-2]", REFUSAL, LEGAL},
+        {"'type':'f16','shape':[40,64],'tile':[8,16],'address':10,'strides':[128,1]", REFUSAL,
+         "refused L1"},
+        {"'type':'f16','shape':[40,64],'tile':[8,16],'address':16,'strides':[128,1]", REFUSAL,
+         LEGAL},
+        {"'type':'f16','shape':[40,64],'tile':[8,16],'address':16", REFUSAL, "refused L5"},
+        {"'type':'f16','shape':[40,64],'tile':[8,16],'address':16,'device':'cri'", REFUSAL, LEGAL},
+        {"'type':'i8','shape':[40,64],'tile':[8,16],'layout':'transpose'", REFUSAL, "refused L9"},
+        {"'type':'f32','shape':[40,64],'tile':[8,16],'layout':'transform'", REFUSAL, "refused L9"},
+        {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[128,2]", REFUSAL,
+         "refused unit-stride"},
+        {"'type':'i4','shape':[40,128],'tile':[8,64],'offset':1", REFUSAL, "refused whole-bytes"},
+        {"'type':'i4','shape':[40,128],'tile':[8,64]", REFUSAL, LEGAL},
+        {"'type':'f16','shape':[40,64],'tile':[8,16],'origin':[2147483648,0]", REFUSAL,
+         "refused fits"},
+        {"'type':'f16','shape':[40,64],'tile':[8,16],'origin':[2147483647,0]", REFUSAL, LEGAL},
+        {"'type':'f16','shape':[40,64],'tile':[8,32],'blocks':4", REFUSAL, MAY_REFUSE},
+        {"'type':'f16','shape':[40,64],'tile':[8,8]", REFUSAL, MAY_REFUSE},
+        {"'type':'f16','shape':[40,64],'tile':[8,8],'device':'bmg'", REFUSAL, LEGAL},
+        {"'type':'f16','shape':[40,64],'tile':[8,16],'padding':'nan'", REFUSAL, MAY_REFUSE},
+        {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[0,1]", REFUSAL, MAY_REFUSE},
+        {"'type':'f16','shape':[64,64],'tile':[8,16],'strides':[1,64]", REFUSAL, MAY_REFUSE},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'address':32,'strides':[128,1],'origin':[0,"
          "-4]",
-         NULL, "refused: may-refuse"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16],'dynamic':{'shape':[null,16]}", NULL,
-         "refused: may-refuse"},
+         REFUSAL, MAY_REFUSE},
+        {"'type':'f16','shape':[40,64],'tile':[8,16],'dynamic':{'shape':[null,16]}", REFUSAL,
+         MAY_REFUSE},
         {"'type':'f16','shape':[40,16],'tile':[8,16],'dynamic':{'shape':[null,16]}",
-         "'loads':[{'base':0,'width':32,'height':40,'pitch':32,'element_bytes':2,'tile_width':16,"
-         "'tile_height':8}]",
-         "unsupported: a dynamic value is outside the limits"},
+         PROGRAM_OF("'loads':[{'base':0,'width':32,'height':40,'pitch':32,'element_bytes':2,'tile_"
+                    "width':16,"
+                    "'tile_height':8}]"),
+         "unsupported a dynamic value is outside the limits"},
     };
-    CHECK_ROWS("block", rows);
+    CHECK_RULINGS("block", rulings);
 }
 
 static void past_bugs_are_told_from_right_programs(void **state) {
     (void)state;
-    static const struct row rows[] = {
+    static const struct ruling rulings[] = {
         {"'type':'f16','shape':[40,16],'tile':[8,16]",
-         "'loads':[{'base':0,'width':32,'height':40,'pitch':32,'element_bytes':2,'tile_width':16,"
-         "'tile_height':8}]",
-         "accepted-illegal: L2"},
+         PROGRAM_OF("'loads':[{'base':0,'width':32,'height':40,'pitch':32,'element_bytes':2,'tile_"
+                    "width':16,"
+                    "'tile_height':8}]"),
+         "accepted-illegal L2"},
         {"'type':'f16','shape':[40,16],'tile':[8,16],'strides':[64,1]",
-         "'loads':[{'base':0,'width':32,'height':40,'pitch':128,'element_bytes':2,'tile_width':16,"
-         "'tile_height':8}]",
-         "accepted-illegal: L2"},
+         PROGRAM_OF("'loads':[{'base':0,'width':32,'height':40,'pitch':128,'element_bytes':2,'tile_"
+                    "width':16,"
+                    "'tile_height':8}]"),
+         "accepted-illegal L2"},
         {"'type':'f16','shape':[40,33],'tile':[8,16]",
-         "'loads':[{'base':0,'width':66,'height':40,'pitch':66,'element_bytes':2,'tile_width':16,"
-         "'tile_height':8}]",
-         "accepted-illegal: L3"},
+         PROGRAM_OF("'loads':[{'base':0,'width':66,'height':40,'pitch':66,'element_bytes':2,'tile_"
+                    "width':16,"
+                    "'tile_height':8}]"),
+         "accepted-illegal L3"},
         {"'type':'f16','shape':[4,8388616],'tile':[8,16]",
-         "'loads':[{'base':0,'width':16777232,'height':4,'pitch':16777232,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8}]",
-         "accepted-illegal: L2"},
+         PROGRAM_OF(
+             "'loads':[{'base':0,'width':16777232,'height':4,'pitch':16777232,'element_bytes':2,"
+             "'tile_width':16,'tile_height':8}]"),
+         "accepted-illegal L2"},
         {"'type':'f16','shape':[16777217,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':128,'height':16777217,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8}]",
-         "accepted-illegal: L4"},
+         PROGRAM_OF(
+             "'loads':[{'base':0,'width':128,'height':16777217,'pitch':128,'element_bytes':2,"
+             "'tile_width':16,'tile_height':8}]"),
+         "accepted-illegal L4"},
         {"'type':'f16','shape':[0,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':128,'height':0,'pitch':128,'element_bytes':2,'tile_width':16,"
-         "'tile_height':8}]",
-         "accepted-illegal: L4"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':0,'pitch':128,'element_bytes':2,'tile_"
+                    "width':16,"
+                    "'tile_height':8}]"),
+         "accepted-illegal L4"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'origin':[8,3]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'x':3,'y':8}]",
-         "accepted-illegal: L8"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'x':3,'y':8}]"),
+         "accepted-illegal L8"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[128,1],'offset':2",
-         "'loads':[{'base':4,'width':128,'height':40,'pitch':256,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8}]",
-         "undefined: L1"},
+         PROGRAM_OF("'loads':[{'base':4,'width':128,'height':40,'pitch':256,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8}]"),
+         "undefined L1"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[128,1],'address':16",
-         "'loads':[{'base':0,'width':144,'height':40,'pitch':256,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'x':8}]",
+         PROGRAM_OF("'loads':[{'base':0,'width':144,'height':40,'pitch':256,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'x':8}]"),
          "agree"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[128,1],'address':10",
-         "'loads':[{'base':0,'width':138,'height':40,'pitch':256,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'x':5}]",
-         "accepted-illegal: L1"},
+         PROGRAM_OF("'loads':[{'base':0,'width':138,'height':40,'pitch':256,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'x':5}]"),
+         "accepted-illegal L1"},
         {"'type':'f16','shape':[40,32],'tile':[8,16],'strides':[36,1]",
-         "'loads':[{'base':0,'width':64,'height':40,'pitch':72,'element_bytes':2,'tile_width':16,"
-         "'tile_height':8}]",
-         "accepted-illegal: L6"},
+         PROGRAM_OF("'loads':[{'base':0,'width':64,'height':40,'pitch':72,'element_bytes':2,'tile_"
+                    "width':16,"
+                    "'tile_height':8}]"),
+         "accepted-illegal L6"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[12582912,1]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':25165824,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8}]",
-         "accepted-illegal: L7"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':25165824,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8}]"),
+         "accepted-illegal L7"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[0,1]",
-         "'loads':[{'base':0,'width':128,'height':1,'pitch':128,'element_bytes':2,'tile_width':16,"
-         "'tile_height':8}]",
-         "wrong-value: missing-data"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':1,'pitch':128,'element_bytes':2,'tile_"
+                    "width':16,"
+                    "'tile_height':8}]"),
+         "wrong-value missing-data"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[0,1]",
-         "'loads':[{'base':0,'width':128,'height':1,'pitch':128,'element_bytes':2,'tile_width':16,"
-         "'tile_height':8}],'repeat_row':true",
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':1,'pitch':128,'element_bytes':2,'tile_"
+                    "width':16,"
+                    "'tile_height':8}],'repeat_row':true"),
          "agree"},
         {"'type':'f16','shape':[4,64],'tile':[8,16],'padding':'nan'",
-         "'loads':[{'base':0,'width':128,'height':4,'pitch':128,'element_bytes':2,'tile_width':16,"
-         "'tile_height':8}]",
-         "wrong-value: missing-data"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':4,'pitch':128,'element_bytes':2,'tile_"
+                    "width':16,"
+                    "'tile_height':8}]"),
+         "wrong-value missing-data"},
         {"'type':'f16','shape':[4,64],'tile':[8,16],'padding':'nan'",
-         "'loads':[{'base':0,'width':128,'height':4,'pitch':128,'element_bytes':2,'tile_width':16,"
-         "'tile_height':8}],'fill':'nan'",
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':4,'pitch':128,'element_bytes':2,'tile_"
+                    "width':16,"
+                    "'tile_height':8}],'fill':'nan'"),
          "agree"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'blocks':4",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'blocks':4}]",
-         "undefined: L9"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'blocks':4}]"),
+         "undefined L9"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'blocks':4",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'blocks':2},{'base':0,'width':128,'height':40,"
-         "'pitch':128,'element_bytes':2,'tile_width':16,'tile_height':8,'blocks':2,'x':32}]",
+         PROGRAM_OF(
+             "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+             "'tile_width':16,'tile_height':8,'blocks':2},{'base':0,'width':128,'height':40,"
+             "'pitch':128,'element_bytes':2,'tile_width':16,'tile_height':8,'blocks':2,'x':32}]"),
          "agree"},
     };
-    CHECK_ROWS("block", rows);
+    CHECK_RULINGS("block", rulings);
 }
 
 static void any_loads_of_the_right_bytes_agree(void **state) {
     (void)state;
-    static const struct row rows[] = {
+    static const struct ruling rulings[] = {
         {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[96,1],'address':4096,'origin':[24,"
          "16]",
-         "'loads':[{'base':4096,'width':128,'height':40,'pitch':192,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'x':16,'y':24}]",
+         PROGRAM_OF("'loads':[{'base':4096,'width':128,'height':40,'pitch':192,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'x':16,'y':24}]"),
          "agree"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'origin':[-3,-4]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'x':-4,'y':-3}]",
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'x':-4,'y':-3}]"),
          "agree"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'origin':[36,56]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'x':56,'y':36}]",
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'x':56,'y':36}]"),
          "agree"},
         {"'type':'f16','shape':[3,40,64],'tile':[8,16],'origin':[2,0,0]",
-         "'loads':[{'base':10240,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8}]",
+         PROGRAM_OF("'loads':[{'base':10240,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8}]"),
          "agree"},
         {"'type':'f16','shape':[40,64],'tile':[16,16]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8},{'base':0,'width':128,'height':40,'pitch':128,"
-         "'element_bytes':2,'tile_width':16,'tile_height':8,'y':8}]",
+         PROGRAM_OF(
+             "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+             "'tile_width':16,'tile_height':8},{'base':0,'width':128,'height':40,'pitch':128,"
+             "'element_bytes':2,'tile_width':16,'tile_height':8,'y':8}]"),
          "agree"},
         {"'type':'f16','shape':[40,64],'tile':[16,16],'layout':'transform'",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':16,'layout':'transform'}]",
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':16,'layout':'transform'}]"),
          "agree"},
         {"'type':'f16','shape':[40,64],'tile':[16,16],'layout':'transpose'",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':4,'tile_width':8,"
-         "'tile_height':16,'layout':'transpose'}]",
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':4,'"
+                    "tile_width':8,"
+                    "'tile_height':16,'layout':'transpose'}]"),
          "agree"},
         {"'type':'i4','shape':[40,256],'tile':[8,64],'origin':[0,8]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'x':2}]",
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'x':2}]"),
          "agree"},
         {"'type':'i4','shape':[40,256],'tile':[32,32],'layout':'transform','origin':[0,8]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':1,"
-         "'tile_width':16,'tile_height':32,'x':4,'layout':'transform'}]",
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':1,"
+                    "'tile_width':16,'tile_height':32,'x':4,'layout':'transform'}]"),
          "agree"},
         {"'type':'f16','shape':[40,64],'tile':[11,16]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'at':[0,0]},{'base':0,'width':128,'height':40,"
-         "'pitch':128,'element_bytes':2,'tile_width':16,'tile_height':8,'y':3,'at':[3,0]}]",
+         PROGRAM_OF(
+             "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+             "'tile_width':16,'tile_height':8,'at':[0,0]},{'base':0,'width':128,'height':40,"
+             "'pitch':128,'element_bytes':2,'tile_width':16,'tile_height':8,'y':3,'at':[3,0]}]"),
          "agree"},
         {"'type':'f16','shape':[40,64],'tile':[5,9]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'y':20,'at':[0,0]},{'base':0,'width':128,'height':40,"
-         "'pitch':128,'element_bytes':2,'tile_width':16,'tile_height':8,'at':[0,0]}]",
+         PROGRAM_OF(
+             "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+             "'tile_width':16,'tile_height':8,'y':20,'at':[0,0]},{'base':0,'width':128,'height':40,"
+             "'pitch':128,'element_bytes':2,'tile_width':16,'tile_height':8,'at':[0,0]}]"),
          "agree"},
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':4,'tile_width':8,"
-         "'tile_height':8,'at':[0,0]}]",
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':4,'"
+                    "tile_width':8,"
+                    "'tile_height':8,'at':[0,0]}]"),
          "agree"},
         {"'type':'f32','shape':[32,40],'tile':[8,16],'strides':[1,32]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':4,'tile_width':8,"
-         "'tile_height':16,'at':[0,0],'layout':'transpose'}]",
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':4,'"
+                    "tile_width':8,"
+                    "'tile_height':16,'at':[0,0],'layout':'transpose'}]"),
          "agree"},
         {"'type':'f32','shape':[32,40],'tile':[8,16],'strides':[1,32]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':4,'tile_width':8,"
-         "'tile_height':16,'layout':'transpose'}]",
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':4,'"
+                    "tile_width':8,"
+                    "'tile_height':16,'layout':'transpose'}]"),
          "agree"},
         {"'type':'f16','shape':[40,{'ops':[{'op':'arith.constant','type':'i32','value':64}]}],"
          "'tile':[8,16],'strides':[64,1]",
-         "'loads':[{'base':0,'width':{'ops':[{'op':'arith.constant','type':'i32','value':128}]},"
-         "'height':40,'pitch':128,'element_bytes':2,'tile_width':16,'tile_height':8}]",
+         PROGRAM_OF("'loads':[{'base':0,'width':{'ops':[{'op':'arith.constant','type':'i32','value'"
+                    ":128}]},"
+                    "'height':40,'pitch':128,'element_bytes':2,'tile_width':16,'tile_height':8}]"),
          "agree"},
     };
-    CHECK_ROWS("block", rows);
+    CHECK_RULINGS("block", rulings);
 }
 
 static void wrong_programs_name_their_cause(void **state) {
     (void)state;
-    static const struct row rows[] = {
+    static const struct ruling rulings[] = {
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'x':2}]",
-         "wrong-value: wrong-data"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'x':2}]"),
+         "wrong-value wrong-data"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'origin':[36,0]",
-         "'loads':[{'base':0,'width':128,'height':48,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'y':36}]",
-         "out-of-bounds: read-outside"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':48,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'y':36}]"),
+         "out-of-bounds read-outside"},
         {"'type':'f16','shape':[40,64],'tile':[4,16],'origin':[36,0]",
-         "'loads':[{'base':0,'width':128,'height':48,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'y':36,'at':[0,0]}]",
-         "out-of-bounds: read-outside"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':48,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'y':36,'at':[0,0]}]"),
+         "out-of-bounds read-outside"},
         {"'type':'f16','shape':[40,64],'tile':[16,16]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'y':8},{'base':0,'width':128,'height':40,'pitch':128,"
-         "'element_bytes':2,'tile_width':16,'tile_height':8}]",
-         "wrong-value: wrong-data"},
+         PROGRAM_OF(
+             "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+             "'tile_width':16,'tile_height':8,'y':8},{'base':0,'width':128,'height':40,'pitch':128,"
+             "'element_bytes':2,'tile_width':16,'tile_height':8}]"),
+         "wrong-value wrong-data"},
         {"'type':'f16','shape':[40,64],'tile':[5,9]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'at':[0,0]},{'base':0,'width':128,'height':40,"
-         "'pitch':128,'element_bytes':2,'tile_width':16,'tile_height':8,'y':20,'at':[0,0]}]",
-         "wrong-value: wrong-data"},
+         PROGRAM_OF(
+             "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+             "'tile_width':16,'tile_height':8,'at':[0,0]},{'base':0,'width':128,'height':40,"
+             "'pitch':128,'element_bytes':2,'tile_width':16,'tile_height':8,'y':20,'at':[0,0]}]"),
+         "wrong-value wrong-data"},
         {"'type':'f16','shape':[40,64],'tile':[9,16]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'at':[0,0]}]",
-         "wrong-value: missing-data"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'at':[0,0]}]"),
+         "wrong-value missing-data"},
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':4}]",
-         "wrong-value: tile size"},
-        {"'type':'f16','shape':[40,64],'tile':[8,16]", "'loads':[]", "wrong-value: tile size"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':4}]"),
+         "wrong-value tile size"},
+        {"'type':'f16','shape':[40,64],'tile':[8,16]", PROGRAM_OF("'loads':[]"),
+         "wrong-value tile size"},
         {"'type':'f16','shape':[40,64],'tile':[16,16],'layout':'transform'",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':16}]",
-         "wrong-value: layout"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':16}]"),
+         "wrong-value layout"},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[128,1],'address':32,'origin':[0,"
          "-4]",
-         "'loads':[{'base':0,'width':160,'height':40,'pitch':256,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'x':12}]",
-         "out-of-bounds: read-outside"},
+         PROGRAM_OF("'loads':[{'base':0,'width':160,'height':40,'pitch':256,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'x':12}]"),
+         "out-of-bounds read-outside"},
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':32,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8}]",
-         "undefined: L1"},
+         PROGRAM_OF("'loads':[{'base':32,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8}]"),
+         "undefined L1"},
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':60,'height':40,'pitch':128,'element_bytes':2,'tile_width':16,"
-         "'tile_height':8}]",
-         "undefined: L2"},
+         PROGRAM_OF("'loads':[{'base':0,'width':60,'height':40,'pitch':128,'element_bytes':2,'tile_"
+                    "width':16,"
+                    "'tile_height':8}]"),
+         "undefined L2"},
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':126,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8}]",
-         "undefined: L3"},
+         PROGRAM_OF("'loads':[{'base':0,'width':126,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8}]"),
+         "undefined L3"},
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':128,'height':0,'pitch':128,'element_bytes':2,'tile_width':16,"
-         "'tile_height':8}]",
-         "undefined: L4"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':0,'pitch':128,'element_bytes':2,'tile_"
+                    "width':16,"
+                    "'tile_height':8}]"),
+         "undefined L4"},
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':132,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8}]",
-         "undefined: L5"},
+         PROGRAM_OF("'loads':[{'base':0,'width':132,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8}]"),
+         "undefined L5"},
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':136,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8}]",
-         "undefined: L6"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':136,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8}]"),
+         "undefined L6"},
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':16777232,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8}]",
-         "undefined: L7"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':16777232,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8}]"),
+         "undefined L7"},
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'x':1}]",
-         "undefined: L8"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'x':1}]"),
+         "undefined L8"},
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':3}]",
-         "undefined: L9"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':3}]"),
+         "undefined L9"},
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8,'y':2147483648}]",
-         "undefined: fits"},
+         PROGRAM_OF("'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+                    "'tile_width':16,'tile_height':8,'y':2147483648}]"),
+         "undefined fits"},
         {"'type':'f16','shape':[40,64],'tile':[8,16]",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':16,'tile_height':8},{'base':0,'width':128,'height':40,'pitch':128,"
-         "'element_bytes':2,'tile_width':16,'tile_height':8,'at':[0,0]}]",
-         "crash: nonsense"},
+         PROGRAM_OF(
+             "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+             "'tile_width':16,'tile_height':8},{'base':0,'width':128,'height':40,'pitch':128,"
+             "'element_bytes':2,'tile_width':16,'tile_height':8,'at':[0,0]}]"),
+         "crash nonsense"},
         {"'type':'f16','shape':[40,64],'tile':[2,2],'device':'bmg'",
-         "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,'tile_width':2,"
-         "'tile_height':1},{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
-         "'tile_width':2,'tile_height':1,'y':1}]",
-         "unsupported: uneven deal"},
+         PROGRAM_OF(
+             "'loads':[{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,'tile_width'"
+             ":2,"
+             "'tile_height':1},{'base':0,'width':128,'height':40,'pitch':128,'element_bytes':2,"
+             "'tile_width':2,'tile_height':1,'y':1}]"),
+         "unsupported uneven deal"},
     };
-    CHECK_ROWS("block", rows);
+    CHECK_RULINGS("block", rulings);
 }
 
 /* The examples of SPV_INTEL_2d_block_io, with four lanes and 16-bit elements. */

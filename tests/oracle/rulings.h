@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define REFUSAL "{'refused':'no'}"
+#define PROGRAM_OF(keys) "{'program':{" keys "}}"
 
 struct ruling {
     const char *keys;    /* of the case, without its family */
