@@ -60,6 +60,12 @@ static bool promote(struct dt_call *call, const struct dt_finding *finding) {
         return false;
     }
     put_path(call, path, is_new);
+    if (is_new && finding->state != DT_STATE_FIXED)
+        fprintf(stderr,
+                "difftest: %s is not fixed, so its case expects %s; after the fix, delete its "
+                "\"expect\"\n",
+                dt_signature_id(&finding->signature).text,
+                dt_outcome_names[finding->signature.outcome]);
     return true;
 }
 

@@ -69,6 +69,9 @@ static void show(struct dt_page *page, const struct dt_trial *trial, const void 
         {"repeat", "runs"}, {"patch", "bytes"}, {"pad_value", ""}, {NULL}};
     static const struct dt_parts parts = {"fields", "descriptor", count_descriptors,
                                           read_descriptor};
+    if (trial->verdict.outcome == DT_OUT_OF_BOUNDS &&
+        ((const struct dt_dma_case *)trial->any)->tile_kind == DT_DMA_MEM)
+        dt_page_say(page, "hint", "a memory tile's own byte 0 is at BASE 131072 (0x20000)");
     draw_stream(page, *trial);
     dt_add_program_keys(page, trial->any, program, engine, keys);
     dt_add_part(page, &parts, trial->any, program, engine);

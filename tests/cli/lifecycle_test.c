@@ -149,6 +149,8 @@ static void a_promoted_failure_that_starts_to_pass_is_reported(void **unused) {
     assert_contains(test_expect(1, "difftest run corpus" NO_BUG),
                     "agree (but wrong-value was expected)");
     assert_contains(test_expect(0, "difftest promote " FIRST_ID), "is left as it is");
+    assert_contains(test_shell("difftest promote " FIRST_ID " --corpus open").errors,
+                    "is not fixed, so its case expects wrong-value");
 
     test_expect(0, "difftest replay" NO_BUG "&& difftest promote " FIRST_ID " --corpus fixed");
     test_expect(0, "difftest run fixed" NO_BUG);
