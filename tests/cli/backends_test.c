@@ -16,10 +16,10 @@ static const char *judge(const char *any, const char *answer, const char *option
 static void expect_rows(const struct row *rows, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const json_t *line = test_last_json(judge(rows[i].any, rows[i].answer, "--json"));
-        const char *verdict = json_string_value(json_object_get(line, "verdict"));
+        const char *verdict = test_text(line, "verdict");
         if (strcmp(verdict, rows[i].verdict) != 0)
             fail_msg("row %zu is %s, not %s: %s", i, verdict, rows[i].verdict,
-                     json_string_value(json_object_get(line, "detail")));
+                     test_text(line, "detail"));
     }
 }
 
@@ -122,20 +122,18 @@ static void a_campaign_counts_what_each_waiver_let_through(void **state) {
     const json_t *found = json_object_get(test_last_json(test_expect(1, "%s", fuzz)), "verdicts");
     const json_t *waived = json_object_get(
         test_last_json(test_shell("%s --waive gather.allocation", fuzz).output), "waived");
-    const json_int_t wasteful = json_integer_value(json_object_get(found, "wasteful"));
+    const json_int_t wasteful = test_number(found, "wasteful");
     assert_true(wasteful > 0);
-    assert_int_equal(json_integer_value(json_object_get(waived, "gather.allocation")), wasteful);
+    assert_int_equal(test_number(waived, "gather.allocation"), wasteful);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(control_code_with_repeat_and_patch, test_fresh_folder),
-        cmocka_unit_test_setup(named_fields_stand_for_words, test_fresh_folder),
-        cmocka_unit_test_setup(a_dynamic_value_excuses_a_fall_back_but_no_wrong_program,
-                               test_fresh_folder),
-        cmocka_unit_test_setup(a_waiver_lets_only_its_rule_through_and_is_counted,
-                               test_fresh_folder),
-        cmocka_unit_test_setup(a_campaign_counts_what_each_waiver_let_through, test_fresh_folder),
+        FRESH_TEST(control_code_with_repeat_and_patch),
+        FRESH_TEST(named_fields_stand_for_words),
+        FRESH_TEST(a_dynamic_value_excuses_a_fall_back_but_no_wrong_program),
+        FRESH_TEST(a_waiver_lets_only_its_rule_through_and_is_counted),
+        FRESH_TEST(a_campaign_counts_what_each_waiver_let_through),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,8 +12,8 @@ static void check_two_nights(void) {
     assert_string_equal(test_query("s.db", "SELECT state FROM findings"), "known");
 }
 
-static void gnu_parallel_runs_and_merges_shards(void **unused) {
-    (void)unused;
+static void gnu_parallel_runs_and_merges_shards(void **state) {
+    (void)state;
     test_need("command -v parallel");
     assert_contains(test_expect(1, PARALLEL "1" CASES), "85f3849cac19 new");
     test_expect(0, "difftest mark 85f3849cac19 known --db s.db && " PARALLEL "2" CASES);
@@ -23,8 +23,8 @@ static void gnu_parallel_runs_and_merges_shards(void **unused) {
                     "4 of 4 shards failed");
 }
 
-static void slurm_runs_an_array_and_then_merges_it(void **unused) {
-    (void)unused;
+static void slurm_runs_an_array_and_then_merges_it(void **state) {
+    (void)state;
     test_need("command -v slurmctld && command -v slurmd && command -v munged && " APART "true");
     test_write(
         "nights.sh",
@@ -43,8 +43,8 @@ static void slurm_runs_an_array_and_then_merges_it(void **unused) {
     check_two_nights();
 }
 
-static void the_workflows_pass_actionlint(void **unused) {
-    (void)unused;
+static void the_workflows_pass_actionlint(void **state) {
+    (void)state;
     test_need("command -v actionlint");
     test_expect(0,
                 "actionlint $SOURCE/examples/github/nightly.yml $SOURCE/.github/workflows/*.yml");

@@ -47,16 +47,15 @@ static size_t check_printed_are_stored(void) {
     const json_t *printed = test_json_lines(test_expect(0, "grep '}$' printed || true"));
     const char *stored = test_expect(0, "[ ! -e s.db ] || difftest list --db s.db");
     for (size_t i = 0; i < json_array_size(printed); i++)
-        assert_contains(stored,
-                        json_string_value(json_object_get(json_array_get(printed, i), "id")));
+        assert_contains(stored, test_text(json_array_get(printed, i), "id"));
     assert_string_equal(test_query("s.db", "PRAGMA integrity_check"), "ok");
     return json_array_size(printed);
 }
 
 /* Half the kills come at any time from the start, and half just after a finding is printed. Every
  * other campaign has an exec target with a child that would outlive it. */
-static void kill_9_loses_no_printed_finding_and_leaves_no_child(void **unused) {
-    (void)unused;
+static void kill_9_loses_no_printed_finding_and_leaves_no_child(void **state) {
+    (void)state;
     static const char *const faults[] = {"tdm-03", "gather-02", "dma-02", "splat-02", "block-01"};
     assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0); /* orphans become ours */
     unsigned seed = 1;
@@ -104,13 +103,13 @@ static void check_full_disk(const char *limited, const char *cause) {
     assert_string_equal(test_query("s.db", "SELECT * FROM findings"), before);
 }
 
-static void a_limit_on_file_size_is_named_and_the_finding_printed(void **unused) {
-    (void)unused;
+static void a_limit_on_file_size_is_named_and_the_finding_printed(void **state) {
+    (void)state;
     check_full_disk("prlimit --fsize=150000 sh try.sh s.db", "File too large");
 }
 
-static void a_full_disk_is_named_and_the_finding_printed(void **unused) {
-    (void)unused;
+static void a_full_disk_is_named_and_the_finding_printed(void **state) {
+    (void)state;
     test_need("mkdir small && unshare --mount mount -t tmpfs none small");
     check_full_disk("unshare --mount sh -c 'mount -t tmpfs -o size=160k none small; cp s.db small;"
                     " sh try.sh small/s.db; status=$?; cp small/* .; exit $status'",
@@ -118,8 +117,8 @@ static void a_full_disk_is_named_and_the_finding_printed(void **unused) {
 }
 
 /* The target's first start leaves the store no room to grow. */
-static void a_campaign_stops_when_its_store_fails_and_prints_what_it_found(void **unused) {
-    (void)unused;
+static void a_campaign_stops_when_its_store_fails_and_prints_what_it_found(void **state) {
+    (void)state;
     const struct test_result result =
         test_shell("sh -c 'exec difftest fuzz --family tdm --seed 1 --db s.db --target"
                    " \"exec:prlimit --pid $$ --fsize=1; difftest lower - --target fault:tdm-02\"'");
@@ -141,8 +140,8 @@ static void check_writers_refuse(const char *prefix, const char *cause) {
     test_expect(0, "cmp s.db before && [ ! -e s.db-journal ]");
 }
 
-static void a_read_only_store_can_be_read_and_refuses_writers(void **unused) {
-    (void)unused;
+static void a_read_only_store_can_be_read_and_refuses_writers(void **state) {
+    (void)state;
     /* Root may write anywhere. The copy is for a user who cannot reach the build. */
     const char *as_user =
         geteuid() == 0 ? "setpriv --reuid=65534 --regid=65534 --clear-groups ./" : "./";
@@ -157,8 +156,8 @@ static void a_read_only_store_can_be_read_and_refuses_writers(void **unused) {
     assert_contains(result.errors, "read-only");
 }
 
-static void a_truncated_store_is_refused_untouched(void **unused) {
-    (void)unused;
+static void a_truncated_store_is_refused_untouched(void **state) {
+    (void)state;
     static const char *const sizes[] = {"-1", "-4096", "8192", "4096", "1000", "100"};
     test_expect(1, FUZZ " --db good.db");
     const char *counts = test_counts("good.db");

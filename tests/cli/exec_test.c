@@ -31,18 +31,14 @@ static void expect_no_process_left(void) {
     test_expect(0, "flock -w 20 lock true");
 }
 
-static const char *text_at(const json_t *lines, size_t i, const char *key) {
-    return json_string_value(json_object_get(json_array_get(lines, i), key));
-}
-
 static void expect_second_case(const char *options, const char *verdict, const char *detail) {
     const json_t *lines =
         test_json_lines(test_expect(1, "difftest run cases --json " CHILD " %s", options));
     assert_int_equal(json_array_size(lines), 3);
-    assert_string_equal(text_at(lines, 0, "verdict"), "refused");
-    assert_string_equal(text_at(lines, 1, "verdict"), verdict);
-    assert_contains(text_at(lines, 1, "detail"), detail);
-    assert_string_equal(text_at(lines, 2, "verdict"), "refused");
+    assert_string_equal(test_text(json_array_get(lines, 0), "verdict"), "refused");
+    assert_string_equal(test_text(json_array_get(lines, 1), "verdict"), verdict);
+    assert_contains(test_text(json_array_get(lines, 1), "detail"), detail);
+    assert_string_equal(test_text(json_array_get(lines, 2), "verdict"), "refused");
     expect_no_process_left();
 }
 
@@ -191,8 +187,7 @@ static void the_example_agrees_and_a_bug_planted_in_it_is_found(void **state) {
     const json_t *summary = test_last_json(test_expect(
         0, "cp " EXAMPLE " mine.py; difftest fuzz --json --seed 1 --cases 1500 --fail-on "
            "miscompile,unchecked,missed,broken --target exec:./mine.py " EXAMPLE_SCOPE));
-    assert_true(json_integer_value(json_object_get(json_object_get(summary, "verdicts"), "agree")) >
-                1000);
+    assert_true(test_number(json_object_get(summary, "verdicts"), "agree") > 1000);
     test_expect(1, "sed -i 's|pad // 4 - 1|pad // 4 %% 128|' mine.py; difftest fuzz --seed 1 "
                    "--cases 300 --target exec:./mine.py " EXAMPLE_SCOPE);
     assert_contains(test_expect(0, "difftest list"), "wrong-value");

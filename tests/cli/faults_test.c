@@ -54,7 +54,7 @@ static void a_wasted_tail_shrinks_to_a_single_load(void **state) {
     const json_t *found =
         test_json_lines(test_expect(0, "difftest list --json | grep '\"wasteful\"'"));
     assert_int_equal(json_array_size(found), 1);
-    const char *id = json_string_value(json_object_get(json_array_get(found, 0), "id"));
+    const char *id = test_text(json_array_get(found, 0), "id");
     test_expect(0, "difftest promote %s", id);
     const json_t *answer =
         test_last_json(test_expect(0, "difftest lower corpus/gather/%s.json", id));
@@ -94,12 +94,12 @@ static void each_device_can_be_given_back_as_a_file(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(the_engine_agrees_with_the_oracle, test_fresh_folder),
-        cmocka_unit_test_setup(every_fault_is_found_stored_and_replayed, test_fresh_folder),
-        cmocka_unit_test_setup(a_wasted_tail_shrinks_to_a_single_load, test_fresh_folder),
-        cmocka_unit_test_setup(a_folder_that_gives_up_shows_as_an_illegal_load, test_fresh_folder),
-        cmocka_unit_test_setup(gen_prints_the_cases_that_fuzz_tries, test_fresh_folder),
-        cmocka_unit_test_setup(each_device_can_be_given_back_as_a_file, test_fresh_folder),
+        FRESH_TEST(the_engine_agrees_with_the_oracle),
+        FRESH_TEST(every_fault_is_found_stored_and_replayed),
+        FRESH_TEST(a_wasted_tail_shrinks_to_a_single_load),
+        FRESH_TEST(a_folder_that_gives_up_shows_as_an_illegal_load),
+        FRESH_TEST(gen_prints_the_cases_that_fuzz_tries),
+        FRESH_TEST(each_device_can_be_given_back_as_a_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,13 +6,6 @@
 #define AGREES "{'family':'tdm','type':'f16','tile':[16,32],'pad':8}"
 #define REFUSED "{'family':'tdm','type':'i4','tile':[4]}"
 
-static size_t count_lines(const char *text) {
-    size_t count = 0;
-    for (; *text != '\0'; text++)
-        count += *text == '\n';
-    return count;
-}
-
 static void every_way_to_write_two_cases_gives_the_same_answers(void **state) {
     (void)state;
     static const char *const forms[] = {
@@ -75,10 +68,10 @@ static void one_bad_case_costs_only_itself(void **state) {
         const struct test_result run = test_shell("difftest run bad.json --json");
         assert_contains(run.errors, rows[i].message);
         assert_contains(run.errors, "bad.json:2: ");
-        assert_int_equal(count_lines(run.errors), 1);
-        assert_int_equal(count_lines(run.output), 2);
+        assert_int_equal(test_count(run.errors, "\n"), 1);
+        assert_int_equal(test_count(run.output, "\n"), 2);
         assert_int_equal(run.status, 2);
-        assert_int_equal(count_lines(test_expect(2, "difftest lower bad.json")), 3);
+        assert_int_equal(test_count(test_expect(2, "difftest lower bad.json"), "\n"), 3);
     }
 }
 
@@ -97,7 +90,7 @@ static void input_past_a_limit_is_refused(void **state) {
         const struct test_result run =
             test_shell("(%s) > big.json; difftest run big.json", rows[i].make);
         assert_contains(run.errors, rows[i].message);
-        assert_int_equal(count_lines(run.errors), 1);
+        assert_int_equal(test_count(run.errors, "\n"), 1);
         assert_int_equal(run.status, 2);
     }
     assert_contains(test_expect(2, "difftest run /dev/zero 2>&1"), "NUL");
@@ -127,7 +120,7 @@ static void bad_input_changes_nothing(void **state) {
     for (size_t i = 0; i < DT_COUNT(calls); i++) {
         const struct test_result run = test_shell("difftest %s", calls[i]);
         assert_int_equal(run.status, 2);
-        assert_int_equal(count_lines(run.errors), 1);
+        assert_int_equal(test_count(run.errors, "\n"), 1);
         assert_string_equal(test_expect(0, "ls; wc -c < notes.txt"), "bad.json\nnotes.txt\n47\n");
     }
 }
@@ -160,7 +153,7 @@ int main(void) {
         cmocka_unit_test(every_way_to_write_two_cases_gives_the_same_answers),
         cmocka_unit_test(one_bad_case_costs_only_itself),
         cmocka_unit_test(input_past_a_limit_is_refused),
-        cmocka_unit_test_setup(bad_input_changes_nothing, test_fresh_folder),
+        FRESH_TEST(bad_input_changes_nothing),
         cmocka_unit_test(a_run_that_judges_nothing_is_an_error),
         cmocka_unit_test(lower_answers_a_broken_line_before_it_reads_on),
         cmocka_unit_test(every_command_has_help),

@@ -12,21 +12,20 @@
 #define FIRST_ID "7e69f692a8b3"
 #define ONE_CASE "{\"family\":\"tdm\",\"type\":\"f16\",\"tile\":[4,4]}"
 
-static const char *state(void) {
+static const char *stored_state(void) {
     return test_query("difftest.db", "SELECT state FROM findings WHERE id = '" FIRST_ID "'");
 }
 
 static long long count(void) {
-    return json_integer_value(
-        json_object_get(test_last_json(test_expect(0, "difftest list --json")), "count"));
+    return test_number(test_last_json(test_expect(0, "difftest list --json")), "count");
 }
 
-static void a_finding_is_new_then_known_fixed_regressed_and_ignored(void **unused) {
-    (void)unused;
+static void a_finding_is_new_then_known_fixed_regressed_and_ignored(void **state) {
+    (void)state;
     assert_contains(test_expect(1, FUZZ FIRST_BUG), "new finding " FIRST_ID);
     const long long hits = count();
     test_expect(1, "difftest replay" FIRST_BUG);
-    assert_string_equal(state(), "new");
+    assert_string_equal(stored_state(), "new");
 
     test_expect(0, "difftest mark " FIRST_ID " known 'https://example.org/1?a=\"b\"'");
     assert_null(strstr(test_expect(0, FUZZ FIRST_BUG), "new finding"));
@@ -34,9 +33,9 @@ static void a_finding_is_new_then_known_fixed_regressed_and_ignored(void **unuse
     test_expect(0, "difftest replay" FIRST_BUG);
 
     assert_contains(test_expect(0, "difftest replay" NO_BUG), "now fixed");
-    assert_string_equal(state(), "fixed");
+    assert_string_equal(stored_state(), "fixed");
     assert_contains(test_expect(1, FUZZ FIRST_BUG), "regressed finding " FIRST_ID);
-    assert_string_equal(state(), "regressed");
+    assert_string_equal(stored_state(), "regressed");
 
     test_expect(0, "difftest replay" NO_BUG);
     assert_contains(test_expect(1, "difftest replay" FIRST_BUG), "now regressed");
@@ -47,8 +46,8 @@ static void a_finding_is_new_then_known_fixed_regressed_and_ignored(void **unuse
                         "ignored|https://example.org/1?a=\"b\"");
 }
 
-static void a_known_finding_does_not_hide_a_second_bug(void **unused) {
-    (void)unused;
+static void a_known_finding_does_not_hide_a_second_bug(void **state) {
+    (void)state;
     test_expect(1, FUZZ FIRST_BUG);
     test_expect(0, "difftest mark " FIRST_ID " known");
     /* A case meets one bug or the other, by the length of its line. */
@@ -65,8 +64,8 @@ static void a_known_finding_does_not_hide_a_second_bug(void **unused) {
     assert_contains(output, "2 findings, 1 new");
 }
 
-static void a_known_finding_is_not_shrunk_again(void **unused) {
-    (void)unused;
+static void a_known_finding_is_not_shrunk_again(void **state) {
+    (void)state;
     test_expect(1, FUZZ FIRST_BUG);
     test_expect(0, "difftest mark " FIRST_ID " known");
     test_query("difftest.db", "UPDATE finding_records SET is_shrunk = 0");
@@ -75,16 +74,16 @@ static void a_known_finding_is_not_shrunk_again(void **unused) {
     test_expect(0, "difftest gen --family splat --seed 1 --cases 1000 | cmp - asked");
 }
 
-static void replay_on_another_target_marks_nothing(void **unused) {
-    (void)unused;
+static void replay_on_another_target_marks_nothing(void **state) {
+    (void)state;
     test_expect(1, FUZZ FIRST_BUG);
     assert_contains(test_expect(0, "difftest replay --target engine"), "1 agree");
     assert_contains(test_expect(2, "difftest replay 2>&1"), "name it again with --target");
-    assert_string_equal(state(), "new");
+    assert_string_equal(stored_state(), "new");
 }
 
-static void mark_and_list_refuse_what_they_do_not_know(void **unused) {
-    (void)unused;
+static void mark_and_list_refuse_what_they_do_not_know(void **state) {
+    (void)state;
     assert_contains(test_expect(2, "difftest mark 0 known 2>&1"), "no such store");
     test_expect(1, FUZZ FIRST_BUG);
     assert_contains(test_expect(2, "difftest mark 0000 known 2>&1"), "has no finding \"0000\"");
@@ -99,8 +98,8 @@ static void mark_and_list_refuse_what_they_do_not_know(void **unused) {
                         "no findings\nno findings\nno findings\n");
 }
 
-static void fail_on_picks_the_classes_that_fail(void **unused) {
-    (void)unused;
+static void fail_on_picks_the_classes_that_fail(void **state) {
+    (void)state;
     test_expect(1, FUZZ " --target fault:splat-02 --fail-on miscompile");
     test_expect(0, FUZZ " --target fault:splat-02 --fail-on unchecked,missed,broken");
     test_expect(1, FUZZ " --target fault:splat-01 --fail-on unchecked");
@@ -112,8 +111,8 @@ static void fail_on_picks_the_classes_that_fail(void **unused) {
     test_expect(1, MISSED OURS("fault:dma-02") "--fail-on missed");
 }
 
-static void a_baseline_stands_in_for_the_store(void **unused) {
-    (void)unused;
+static void a_baseline_stands_in_for_the_store(void **state) {
+    (void)state;
     test_expect(1, FUZZ FIRST_BUG);
     assert_string_equal(test_expect(0, "difftest baseline -o plain && cat plain"),
                         FIRST_ID " splat ours wrong-value wrong-data\n");
@@ -130,8 +129,8 @@ static void a_baseline_stands_in_for_the_store(void **unused) {
     assert_string_equal(test_expect(0, "difftest mark " FIRST_ID " fixed; difftest baseline"), "");
 }
 
-static void a_baseline_holds_any_cause(void **unused) {
-    (void)unused;
+static void a_baseline_holds_any_cause(void **state) {
+    (void)state;
     test_expect(1, FUZZ FIRST_BUG);
     test_query("difftest.db", "UPDATE finding_records SET target = 'a b',"
                               " cause = ' x' || char(10, 92) || 'x41 y '");
@@ -140,8 +139,8 @@ static void a_baseline_holds_any_cause(void **unused) {
     test_expect(0, "echo '" ONE_CASE "' | difftest run - --baseline odd");
 }
 
-static void a_promoted_failure_that_starts_to_pass_is_reported(void **unused) {
-    (void)unused;
+static void a_promoted_failure_that_starts_to_pass_is_reported(void **state) {
+    (void)state;
     test_expect(1, FUZZ FIRST_BUG);
     assert_string_equal(test_expect(0, "difftest promote " FIRST_ID),
                         "corpus/splat/" FIRST_ID ".json\n");
@@ -169,8 +168,8 @@ static const char *junit_counts(int status, const char *command) {
     return counted;
 }
 
-static void fuzz_replay_and_run_write_junit(void **unused) {
-    (void)unused;
+static void fuzz_replay_and_run_write_junit(void **state) {
+    (void)state;
     assert_string_equal(junit_counts(1, FUZZ FIRST_BUG), "210\n");
     assert_string_equal(junit_counts(1, "difftest replay" FIRST_BUG), "110\n");
     test_expect(0, "difftest mark " FIRST_ID " known");

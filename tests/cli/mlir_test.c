@@ -12,9 +12,8 @@ static void finds_that_rank_3_tdm_loads_are_encoded_wrongly(void **state) {
     const json_t *finding =
         test_last_json(test_expect(0, "difftest list --json | grep missing-data"));
     assert_int_equal(json_array_size(json_object_get(json_object_get(finding, "case"), "tile")), 3);
-    assert_contains(
-        test_expect(0, "difftest show %s", json_string_value(json_object_get(finding, "id"))),
-        "LDS byte 0 gets zero; it should get global byte 0");
+    assert_contains(test_expect(0, "difftest show %s", test_text(finding, "id")),
+                    "LDS byte 0 gets zero; it should get global byte 0");
 }
 
 static void a_function_of_another_dialect_costs_only_itself(void **state) {
@@ -31,8 +30,8 @@ static void a_function_of_another_dialect_costs_only_itself(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(finds_that_rank_3_tdm_loads_are_encoded_wrongly, test_fresh_folder),
-        cmocka_unit_test_setup(a_function_of_another_dialect_costs_only_itself, test_fresh_folder),
+        FRESH_TEST(finds_that_rank_3_tdm_loads_are_encoded_wrongly),
+        FRESH_TEST(a_function_of_another_dialect_costs_only_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,7 @@
 static const char *store_one(const char *file, const char *options) {
     const json_t *line =
         test_last_json(test_expect(1, "difftest run %s %s --db difftest.db --json", file, options));
-    return json_string_value(json_object_get(line, "id"));
+    return test_text(line, "id");
 }
 
 static void each_tool_gets_its_own_statuses(void **state) {
@@ -55,8 +55,8 @@ static void a_reducer_is_not_led_off_to_another_bug(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(each_tool_gets_its_own_statuses, test_fresh_folder),
-        cmocka_unit_test_setup(a_reducer_is_not_led_off_to_another_bug, test_fresh_folder),
+        FRESH_TEST(each_tool_gets_its_own_statuses),
+        FRESH_TEST(a_reducer_is_not_led_off_to_another_bug),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -45,10 +45,10 @@ static void the_layer_check_sees_a_wrong_arrow(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(the_demo_ends_with_the_finding_shown, test_fresh_folder),
-        cmocka_unit_test_setup(each_command_exits_as_its_comment_says, test_fresh_folder),
+        FRESH_TEST(the_demo_ends_with_the_finding_shown),
+        FRESH_TEST(each_command_exits_as_its_comment_says),
         cmocka_unit_test(every_link_in_the_manual_leads_to_a_file),
-        cmocka_unit_test_setup(the_layer_check_sees_a_wrong_arrow, test_fresh_folder),
+        FRESH_TEST(the_layer_check_sees_a_wrong_arrow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,8 +28,8 @@ static int64_t number(const json_t *json) {
 }
 
 static void expect_inside_xpu(const json_t *any) {
-    assert_string_equal(json_string_value(json_object_get(any, "device")), "bmg");
-    assert_string_equal(json_string_value(json_object_get(any, "type")), "f16");
+    assert_string_equal(test_text(any, "device"), "bmg");
+    assert_string_equal(test_text(any, "type"), "f16");
     assert_int_equal(number(json_object_get(any, "address")) % 16, 0);
     assert_int_equal(number(json_object_get(any, "offset")), 0);
     for (size_t axis = 0; axis < 2; axis++) {
@@ -63,7 +63,7 @@ static void shrunk_cases_stay_inside_and_findings_take_the_scopes_name(void **st
     test_expect(1, "difftest fuzz --scope scope --seed 1 --cases 20 --target 'exec:sed -u "
                    "s/.*/{\\\"crashed\\\":\\\"no\\\"}/'");
     const json_t *finding = test_last_json(test_expect(0, "difftest list --json"));
-    assert_string_equal(json_string_value(json_object_get(finding, "target")), "xpu");
+    assert_string_equal(test_text(finding, "target"), "xpu");
     const json_t *shrunk = json_object_get(finding, "case");
     expect_inside_xpu(shrunk);
     assert_true(json_equal(json_object_get(shrunk, "tile"), test_last_json("[8,8]")));
@@ -167,17 +167,15 @@ static void a_scope_that_no_case_fits_is_an_error(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(generated_cases_stay_inside_and_are_mostly_legal, test_fresh_folder),
-        cmocka_unit_test_setup(shrunk_cases_stay_inside_and_findings_take_the_scopes_name,
-                               test_fresh_folder),
-        cmocka_unit_test_setup(a_derived_key_follows_the_keys_that_a_scope_moves,
-                               test_fresh_folder),
-        cmocka_unit_test_setup(lists_keep_their_length_and_their_grid, test_fresh_folder),
-        cmocka_unit_test_setup(choices_and_defaults_are_kept, test_fresh_folder),
-        cmocka_unit_test_setup(dynamic_values_can_be_demanded_or_kept_out, test_fresh_folder),
-        cmocka_unit_test_setup(options_narrow_a_scope_and_never_widen_it, test_fresh_folder),
-        cmocka_unit_test_setup(a_bad_scope_is_refused_with_its_cause, test_fresh_folder),
-        cmocka_unit_test_setup(a_scope_that_no_case_fits_is_an_error, test_fresh_folder),
+        FRESH_TEST(generated_cases_stay_inside_and_are_mostly_legal),
+        FRESH_TEST(shrunk_cases_stay_inside_and_findings_take_the_scopes_name),
+        FRESH_TEST(a_derived_key_follows_the_keys_that_a_scope_moves),
+        FRESH_TEST(lists_keep_their_length_and_their_grid),
+        FRESH_TEST(choices_and_defaults_are_kept),
+        FRESH_TEST(dynamic_values_can_be_demanded_or_kept_out),
+        FRESH_TEST(options_narrow_a_scope_and_never_widen_it),
+        FRESH_TEST(a_bad_scope_is_refused_with_its_cause),
+        FRESH_TEST(a_scope_that_no_case_fits_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,8 +6,8 @@
     "SELECT * FROM findings ORDER BY id; SELECT * FROM runs ORDER BY id;" \
     "SELECT * FROM hits; SELECT * FROM tallies"
 
-static void one_job_two_jobs_and_four_shards_agree(void **unused) {
-    (void)unused;
+static void one_job_two_jobs_and_four_shards_agree(void **state) {
+    (void)state;
     static const char *const faults[] = {"tdm-03", "gather-02", "dma-01", "splat-02", "block-01"};
     for (size_t i = 0; i < DT_COUNT(faults); i++) {
         const char *fuzz = dt_arena_printf(
@@ -23,8 +23,8 @@ static void one_job_two_jobs_and_four_shards_agree(void **unused) {
     }
 }
 
-static void eight_campaigns_share_one_new_store(void **unused) {
-    (void)unused;
+static void eight_campaigns_share_one_new_store(void **state) {
+    (void)state;
     test_expect(0, FUZZ " --seed 1 --cases 8000 --db alone.db");
     for (int round = 0; round < 3; round++) {
         test_expect(0, "rm -f s.db; seq 0 7 | xargs -P 8 -I @ " FUZZ
@@ -36,8 +36,8 @@ static void eight_campaigns_share_one_new_store(void **unused) {
     }
 }
 
-static void merging_is_the_same_in_any_order_and_any_number_of_times(void **unused) {
-    (void)unused;
+static void merging_is_the_same_in_any_order_and_any_number_of_times(void **state) {
+    (void)state;
     test_expect(0, FUZZ " --seed 1 --cases 2000 --db a.db && cp a.db b.db");
     test_expect(0, FUZZ " --resume --cases 3000 --db b.db && " FUZZ
                         " --seed 2 --cases 2000 --db c.db");
@@ -55,8 +55,8 @@ static void merging_is_the_same_in_any_order_and_any_number_of_times(void **unus
     }
 }
 
-static void the_smaller_case_wins_unless_it_was_fixed(void **unused) {
-    (void)unused;
+static void the_smaller_case_wins_unless_it_was_fixed(void **state) {
+    (void)state;
 #define CASE "SELECT state, weight > 1e15, is_shrunk FROM findings WHERE id LIKE '0921%'"
     test_expect(0, FUZZ " --seed 1 --cases 2000 --db small.db && cp small.db fixed.db &&"
                         "difftest mark 0921 fixed --db fixed.db && " FUZZ
@@ -73,8 +73,8 @@ static void the_smaller_case_wins_unless_it_was_fixed(void **unused) {
     assert_string_equal(test_query("d.db", CASE), "regressed|1|0");
 }
 
-static void a_merge_with_one_bad_store_changes_nothing(void **unused) {
-    (void)unused;
+static void a_merge_with_one_bad_store_changes_nothing(void **state) {
+    (void)state;
     test_expect(0,
                 FUZZ " --cases 2000 --seed 1 --db s.db && cp s.db before && cp s.db bad.db &&" FUZZ
                      " --cases 2000 --seed 2 --db good.db");

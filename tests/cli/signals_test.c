@@ -13,8 +13,8 @@ static long long number(const char *store, const char *sql) {
     return strtoll(test_query(store, sql), NULL, 10);
 }
 
-static void a_signal_stops_the_run_with_everything_stored(void **unused) {
-    (void)unused;
+static void a_signal_stops_the_run_with_everything_stored(void **state) {
+    (void)state;
     static const char *const signals[] = {"INT", "TERM"};
     for (size_t i = 0; i < DT_COUNT(signals); i++) {
         test_expect(1,
@@ -22,15 +22,15 @@ static void a_signal_stops_the_run_with_everything_stored(void **unused) {
                     "kill -s %s $!; wait $!",
                     signals[i]);
         const json_t *summary = test_last_json(test_expect(0, "cat out"));
-        assert_int_equal(json_integer_value(json_object_get(summary, "cases")),
+        assert_int_equal(test_number(summary, "cases"),
                          number("s.db", "SELECT sum(count) FROM tallies WHERE kind = 'verdict'"));
-        assert_int_equal(json_integer_value(json_object_get(summary, "findings")),
+        assert_int_equal(test_number(summary, "findings"),
                          number("s.db", "SELECT count(*) FROM findings"));
     }
 }
 
-static void a_signal_stops_a_run_whose_target_hangs(void **unused) {
-    (void)unused;
+static void a_signal_stops_a_run_whose_target_hangs(void **state) {
+    (void)state;
     test_expect(
         125,
         "difftest fuzz --family tdm --timeout 900 --target 'exec:touch up; sleep 900' & " AWAIT(
@@ -39,8 +39,8 @@ static void a_signal_stops_a_run_whose_target_hangs(void **unused) {
 }
 
 /* The run has no end until it is resumed, so the signal cannot come too late. */
-static void a_resumed_run_has_the_totals_of_an_unbroken_one(void **unused) {
-    (void)unused;
+static void a_resumed_run_has_the_totals_of_an_unbroken_one(void **state) {
+    (void)state;
     static const char *const waits[][2] = {
         {"TERM", HAS_FOUND},
         {"KILL", HAS_FOUND},
@@ -67,8 +67,8 @@ static void a_resumed_run_has_the_totals_of_an_unbroken_one(void **unused) {
     }
 }
 
-static void resume_starts_a_run_if_none_fits_and_forgets_what_was_fixed(void **unused) {
-    (void)unused;
+static void resume_starts_a_run_if_none_fits_and_forgets_what_was_fixed(void **state) {
+    (void)state;
 #define RESUME "difftest fuzz --resume --cases 1000 --target fault:tdm-02 2>&1 --seed "
     assert_contains(test_expect(1, RESUME "1"), "has no run to resume; starting one");
     assert_contains(test_expect(1, RESUME "2"), "has no run to resume; starting one");
@@ -88,21 +88,21 @@ static void signal_worker(const char *name, int status) {
     assert_int_equal(number("difftest.db", "SELECT cases FROM runs"), 500);
 }
 
-static void a_killed_worker_is_a_finding_and_the_run_goes_on(void **unused) {
-    (void)unused;
+static void a_killed_worker_is_a_finding_and_the_run_goes_on(void **state) {
+    (void)state;
     signal_worker("KILL", 1);
     assert_string_equal(
         test_query("difftest.db", "SELECT verdict, count, case_number FROM findings"), "crash|1|0");
     assert_contains(test_expect(0, "difftest list --json"), "worker was killed by SIGKILL");
 }
 
-static void a_worker_that_is_asked_to_stop_is_replaced(void **unused) {
-    (void)unused;
+static void a_worker_that_is_asked_to_stop_is_replaced(void **state) {
+    (void)state;
     signal_worker("TERM", 0);
 }
 
-static void a_terminal_shows_progress_and_a_log_has_no_escapes(void **unused) {
-    (void)unused;
+static void a_terminal_shows_progress_and_a_log_has_no_escapes(void **state) {
+    (void)state;
     const char *screen =
         test_expect(0, "script -qfc 'echo $$ >pid; exec " FUZZ
                        " --time 7200' screen >/dev/null </dev/null & " AWAIT(
@@ -114,8 +114,8 @@ static void a_terminal_shows_progress_and_a_log_has_no_escapes(void **unused) {
     assert_null(strpbrk(test_expect(1, FUZZ " --cases 2000 2>&1"), "\r\033"));
 }
 
-static void the_store_does_not_grow_with_cases(void **unused) {
-    (void)unused;
+static void the_store_does_not_grow_with_cases(void **state) {
+    (void)state;
     test_expect(1, "difftest fuzz --seed 1 --target fault:tdm-02 --cases 2000 --db few.db");
     test_expect(1, "difftest fuzz --seed 1 --target fault:tdm-02 --cases 100000 --db many.db");
     assert_true(number("many.db", "SELECT sum(count) FROM findings") > 1000);

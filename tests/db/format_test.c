@@ -4,16 +4,16 @@
 
 #define COPY_FORMAT_1 "cp $SOURCE/tests/db/stores/format-1.db s.db && chmod u+w s.db"
 
-static void every_format_has_a_store_here(void **unused) {
-    (void)unused;
+static void every_format_has_a_store_here(void **state) {
+    (void)state;
     for (size_t version = 1; version <= dt_schema_version; version++) {
         test_expect(0, "cp $SOURCE/tests/db/stores/format-%zu.db %zu.db", version, version);
         test_expect(0, "[ $(sqlite3 %zu.db 'PRAGMA user_version') = %zu ]", version, version);
     }
 }
 
-static void format_1_opens_whole(void **unused) {
-    (void)unused;
+static void format_1_opens_whole(void **state) {
+    (void)state;
     static const char listed[] =
         "d347bc1dea7a new 68 block fault:block-01 accepted-illegal L2\n"
         "69238d777f1c fixed 16 dma fault:dma-01 accepted-illegal L15\n"
@@ -38,8 +38,8 @@ static void format_1_opens_whole(void **unused) {
                     "resumed after 2000 cases");
 }
 
-static void the_queries_in_the_manual_run(void **unused) {
-    (void)unused;
+static void the_queries_in_the_manual_run(void **state) {
+    (void)state;
     assert_contains(test_expect(0, COPY_FORMAT_1 " && sed -n '/^```sql/,/^```$/{/```/!p}'"
                                                  " $SOURCE/docs/store.md | sqlite3 -bail s.db"),
                     "|14000|1154\n");
@@ -55,23 +55,23 @@ static void check_refused_untouched(const char *cause) {
     assert_string_equal(test_expect(0, "cmp s.db before && ls"), "before\ns.db\n");
 }
 
-static void a_newer_store_is_refused_untouched(void **unused) {
-    (void)unused;
+static void a_newer_store_is_refused_untouched(void **state) {
+    (void)state;
     test_expect(0, COPY_FORMAT_1 " && sqlite3 s.db 'PRAGMA user_version = %zu'",
                 dt_schema_version + 1);
     check_refused_untouched("s.db: comes from a newer difftest");
 }
 
 /* The last statement of the first step fails, after the others have made their tables. */
-static void a_failed_migration_changes_nothing(void **unused) {
-    (void)unused;
+static void a_failed_migration_changes_nothing(void **state) {
+    (void)state;
     test_expect(0, "sqlite3 s.db 'PRAGMA application_id = %d; CREATE TABLE findings (x)'",
                 DT_APPLICATION_ID);
     check_refused_untouched("already exists");
 }
 
-static void the_file_of_another_program_is_refused_untouched(void **unused) {
-    (void)unused;
+static void the_file_of_another_program_is_refused_untouched(void **state) {
+    (void)state;
     test_query("s.db", "CREATE TABLE runs (x)");
     check_refused_untouched("is not a difftest store");
     test_write("s.db", "some text\n");
@@ -79,8 +79,8 @@ static void the_file_of_another_program_is_refused_untouched(void **unused) {
 }
 
 /* The list is far longer than a pipe holds, so it stalls until the second command has ended. */
-static void a_long_list_is_whole_and_a_stalled_one_locks_nobody_out(void **unused) {
-    (void)unused;
+static void a_long_list_is_whole_and_a_stalled_one_locks_nobody_out(void **state) {
+    (void)state;
     test_expect(0, COPY_FORMAT_1);
     test_query("s.db", "CREATE TEMP TABLE copies AS SELECT f.* FROM finding_records f,"
                        " generate_series(1, 1024) WHERE id = '85f3849cac19';"

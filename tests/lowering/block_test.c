@@ -3,14 +3,12 @@
 #include "tests/support/support.h"
 
 static struct dt_answer lower(const char *target, const char *keys) {
-    const char *json = dt_arena_printf(test_arena(), "{'family':'block',%s}", keys);
+    const char *json = test_case_json("block", keys);
     return test_lower(test_target(target), test_case(json));
 }
 
 static const struct dt_block_program *program_of(const char *target, const char *keys) {
-    const struct dt_answer answer = lower(target, keys);
-    if (answer.kind != DT_ANSWER_PROGRAM) fail_msg("%s: %s", keys, answer.text);
-    return answer.program;
+    return test_program(lower(target, keys));
 }
 
 /* Base, width, height, pitch; x, y; element bytes, tile width, height and blocks; layout; `at`. */

@@ -2,15 +2,13 @@
 #include "tests/support/support.h"
 
 static struct dt_answer lower(const char *target, const char *keys) {
-    const char *json = dt_arena_printf(test_arena(), "{'family':'dma',%s}", keys);
+    const char *json = test_case_json("dma", keys);
     return test_lower(test_target(target), test_case(json));
 }
 
 static const char *words_of(const char *target, const char *keys) {
-    const struct dt_answer answer = lower(target, keys);
-    if (answer.kind != DT_ANSWER_PROGRAM) fail_msg("%s: %s", keys, answer.text);
-    const struct dt_descriptors *descriptors =
-        &((const struct dt_dma_program *)answer.program)->descriptors;
+    const struct dt_dma_program *program = test_program(lower(target, keys));
+    const struct dt_descriptors *descriptors = &program->descriptors;
     assert_int_equal(descriptors->count, 1);
     const char *text = "";
     for (size_t i = 0; i < descriptors->at->word_count; i++)

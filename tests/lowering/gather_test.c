@@ -2,18 +2,12 @@
 
 #include "tests/support/support.h"
 
-static const char *gather_json(const char *keys) {
-    return dt_arena_printf(test_arena(), "{'family':'gather',%s}", keys);
-}
-
 static struct dt_answer answer_to(const char *keys) {
-    return test_lower(test_target("engine"), test_case(gather_json(keys)));
+    return test_lower(test_target("engine"), test_case(test_case_json("gather", keys)));
 }
 
 static const struct dt_gather_program *lower(const char *keys) {
-    const struct dt_answer answer = answer_to(keys);
-    if (answer.kind != DT_ANSWER_PROGRAM) fail_msg("%s: %s", keys, answer.text);
-    return answer.program;
+    return test_program(answer_to(keys));
 }
 
 static void plans_have_the_known_widths_and_allocations(void **state) {
@@ -94,7 +88,7 @@ static void a_wave_tile_keeps_each_waves_loads_together(void **state) {
 static void the_plan_gives_a_lanes_coordinates_and_mask(void **state) {
     (void)state;
     const struct dt_gather_case *gather = (const struct dt_gather_case *)test_case(
-        gather_json("'type':'f32','shape':[9,9,6],'origin':[1,2,3],'tile':[2,3,4]"));
+        test_case_json("gather", "'type':'f32','shape':[9,9,6],'origin':[1,2,3],'tile':[2,3,4]"));
     struct dt_gather_plan plan;
     struct dt_ints at;
     assert_null(dt_gather_make_plan(&dt_gather_right_rules, gather, &plan));
@@ -133,13 +127,15 @@ static void refusals_name_their_cause(void **state) {
 
 static void ill_formed_cases_name_the_key(void **state) {
     (void)state;
-    assert_contains(test_case_error(gather_json("'type':'i8','tile':[4],'threads':96")), "threads");
     assert_contains(
-        test_case_error(gather_json("'type':'i8','tile':[4],'device':{'lane_bytes':[8]}")),
-        "lane_bytes");
-    assert_contains(
-        test_case_error(gather_json("'type':'i16','tile':[4],'shape':['0x4000000000000000']")),
-        "shape");
+        test_case_error(test_case_json("gather", "'type':'i8','tile':[4],'threads':96")),
+        "threads");
+    assert_contains(test_case_error(test_case_json(
+                        "gather", "'type':'i8','tile':[4],'device':{'lane_bytes':[8]}")),
+                    "lane_bytes");
+    assert_contains(test_case_error(test_case_json(
+                        "gather", "'type':'i16','tile':[4],'shape':['0x4000000000000000']")),
+                    "shape");
 }
 
 int main(void) {

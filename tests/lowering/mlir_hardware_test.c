@@ -28,9 +28,7 @@ static struct dt_target *mlir(void) {
 }
 
 static const void *program_of(const char *json) {
-    const struct dt_answer answer = test_lower(mlir(), test_case(json));
-    if (answer.kind != DT_ANSWER_PROGRAM) fail_msg("%s", answer.text);
-    return answer.program;
+    return test_program(test_lower(mlir(), test_case(json)));
 }
 
 static void both_tdm_routes_give_the_known_words(void **state) {
@@ -146,7 +144,7 @@ static void each_reproducer_runs_by_its_own_line(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_tdm_routes_give_the_known_words),
-        cmocka_unit_test_setup(compiling_for_the_host_leaves_no_file, test_fresh_folder),
+        FRESH_TEST(compiling_for_the_host_leaves_no_file),
         cmocka_unit_test(generated_tdm_cases_of_low_rank_agree),
         cmocka_unit_test(gather_addresses_come_from_mlir_and_masks_from_the_plan),
         cmocka_unit_test(block_operands_are_read_back),

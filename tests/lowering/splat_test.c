@@ -2,12 +2,8 @@
 
 #include "tests/support/support.h"
 
-static const char *splat_json(const char *keys) {
-    return dt_arena_printf(test_arena(), "{'family':'splat',%s}", keys);
-}
-
 static struct dt_answer answer_to(const char *keys) {
-    return test_lower(test_target("engine"), test_case(splat_json(keys)));
+    return test_lower(test_target("engine"), test_case(test_case_json("splat", keys)));
 }
 
 #define HAND_OVER(lanes) "{'op':'send'},{'op':'receive','lanes':" #lanes "}"
@@ -134,7 +130,7 @@ static void ill_formed_devices_name_the_key(void **state) {
         {"'type':'i8'", "lanes"},
     };
     for (size_t i = 0; i < DT_COUNT(rows); i++)
-        assert_contains(test_case_error(splat_json(rows[i].keys)), rows[i].named);
+        assert_contains(test_case_error(test_case_json("splat", rows[i].keys)), rows[i].named);
 }
 
 int main(void) {

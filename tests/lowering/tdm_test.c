@@ -3,13 +3,11 @@
 #include "tests/support/support.h"
 
 static struct dt_case *tdm_case(const char *keys) {
-    return test_case(dt_arena_printf(test_arena(), "{'family':'tdm',%s}", keys));
+    return test_case(test_case_json("tdm", keys));
 }
 
 static const struct dt_tdm_program *lower(const struct dt_case *any) {
-    const struct dt_answer answer = test_lower(test_target("engine"), any);
-    if (answer.kind != DT_ANSWER_PROGRAM) fail_msg("no program: %s", answer.text);
-    return answer.program;
+    return test_program(test_lower(test_target("engine"), any));
 }
 
 /* Words as "1,480,0", in hexadecimal. */

@@ -16,7 +16,7 @@ struct ruling {
 };
 
 static inline struct dt_trial judge_keys(const char *family, const char *keys, const char *answer) {
-    return test_judge(dt_arena_printf(test_arena(), "{'family':'%s',%s}", family, keys), answer);
+    return test_judge(test_case_json(family, keys), answer);
 }
 
 static inline void check_ruling(const char *family, struct ruling ruling) {

@@ -1,4 +1,4 @@
-#include "tests/support/stores.h"
+#include "tests/support/shell.h"
 
 #define DMA_WORDS "0x400 0x040a0000 0x001c0000 0x107a000d 0 0x00820000 0 0x8140ff41"
 
@@ -32,8 +32,7 @@ static void tdm_takes_two_groups_or_four(void **state) {
                           "          LDS bytes 76 to 81  from global byte 4112\n");
     const json_t *json =
         test_last_json(test_expect(0, "difftest decode tdm --json %s 0 0 0 0 0 0 0 1", words));
-    assert_int_equal(
-        json_integer_value(json_object_get(json_object_get(json, "fields"), "lds_addr")), 64);
+    assert_int_equal(test_number(json_object_get(json, "fields"), "lds_addr"), 64);
     assert_string_equal(json_string_value(json_array_get(json_object_get(json, "flaws"), 0)),
                         "a bit outside every field is set");
 }

@@ -45,11 +45,4 @@ static inline void make_texts_hostile(void) {
                "detail = note, state_note = note, target_version = note, seed = note, rule = note");
 }
 
-static inline size_t count_of(const char *text, const char *part) {
-    size_t count = 0;
-    for (; (text = strstr(text, part)) != NULL; text++)
-        count++;
-    return count;
-}
-
 #endif

@@ -104,8 +104,8 @@ static void outside_text_stays_text(void **state) {
     assert_null(strstr(report("junit"), "<img"));
     assert_null(strstr(report("junit"), "]]>"));
     const json_t *message = json_object_get(json_array_get(sarif_results(), 0), "message");
-    assert_contains(json_string_value(json_object_get(message, "text")), "[a] (b) {{0}}");
-    assert_int_equal(count_of(report("markdown"), "\n````\n"), 3);
+    assert_contains(test_text(message, "text"), "[a] (b) {{0}}");
+    assert_int_equal(test_count(report("markdown"), "\n````\n"), 3);
     assert_null(strstr(
         test_expect(0, "difftest report --format markdown | sed '/^````text/,/^````/d'"), "<img"));
     assert_contains(in_browser("", "document.title = document.images.length + ' images'"),
@@ -121,8 +121,8 @@ static void a_large_store_is_listed_whole_and_drawn_in_part(void **state) {
         "FROM n WHERE i < 999) SELECT finding_records.* FROM finding_records, n; UPDATE "
         "copies SET id = rowid, cause = rowid; INSERT INTO finding_records SELECT * FROM copies");
     const char *page = report("html");
-    assert_int_equal(count_of(page, "<details "), 1000);
-    assert_int_equal(count_of(page, "<dt>picture"), 100);
+    assert_int_equal(test_count(page, "<details "), 1000);
+    assert_int_equal(test_count(page, "<dt>picture"), 100);
     assert_contains(page, "Only the first 100 of 1000 have pictures");
     assert_contains(report("markdown"), "And 800 more");
     assert_int_equal(json_array_size(sarif_results()), 1000);

@@ -29,7 +29,7 @@ static void stored_text_adds_no_directive_and_no_stored_path_runs(void **state) 
         0, "chmod +x tool; difftest show " ID_OF(
                "fold") " --reproducer >bug.mlir && "
                        "mlir-opt-22 bug.mlir >/dev/null && test ! -e ran && cat bug.mlir");
-    assert_int_equal(count_of(text, "RUN:"), 1);
+    assert_int_equal(test_count(text, "RUN:"), 1);
     assert_null(strstr(text, "---"));
     assert_null(strpbrk(text, "\033\r"));
     assert_contains(text, "// expected result 0: ");

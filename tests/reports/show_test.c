@@ -63,8 +63,8 @@ static void every_fault_of_the_corpus_is_explained(void **state) {
         0, "for t in $(difftest faults --json | sed 's/.*\"id\":\"\\([^\"]*\\)\".*/\\1/'); do "
            "difftest run \"$SOURCE\"/corpus/*/faults.jsonl --target fault:$t --expected --explain"
            " || exit; done");
-    assert_true(count_of(text, "\ncase      ") >= 60);
-    assert_int_equal(count_of(text, "\ncase      "), count_of(text, "\njson      "));
+    assert_true(test_count(text, "\ncase      ") >= 60);
+    assert_int_equal(test_count(text, "\ncase      "), test_count(text, "\njson      "));
     /* A picture that names a wrong place has to mark one. */
     for (const char *at = text; (at = strstr(at + 1, "picture   the first wrong")) != NULL;)
         assert_true(strchr(at, '*') < strstr(at, "* wrong"));

@@ -108,3 +108,20 @@ json_t *test_last_json(const char *text) {
     assert_true(json_array_size(lines) > 0);
     return json_array_get(lines, json_array_size(lines) - 1);
 }
+
+const char *test_text(const json_t *object, const char *key) {
+    assert_true(json_is_string(json_object_get(object, key)));
+    return json_string_value(json_object_get(object, key));
+}
+
+json_int_t test_number(const json_t *object, const char *key) {
+    assert_true(json_is_integer(json_object_get(object, key)));
+    return json_integer_value(json_object_get(object, key));
+}
+
+void test_need(const char *command) {
+    if (test_shell("%s", command).status == 0) return;
+    if (getenv("CI") != NULL) fail_msg("CI must be able to run: %s", command);
+    print_message("cannot run: %s\n", command);
+    skip();
+}

@@ -21,9 +21,20 @@ void test_write(const char *name, const char *text);
 
 /* A cmocka set-up that empties the scratch folder. */
 int test_fresh_folder(void **state);
+#define FRESH_TEST(test) cmocka_unit_test_setup(test, test_fresh_folder)
+
+/* Part of a shell command that waits until another succeeds. */
+#define AWAIT(command) "until " command "; do sleep 0.02; done; "
+
+/* Skips the test if the shell command fails, or fails it where CI is set. */
+void test_need(const char *command);
 
 /* The lines of JSON in `text`, as an array; and the last of them. */
 json_t *test_json_lines(const char *text);
 json_t *test_last_json(const char *text);
+
+/* What an object has under a key; the test fails if that is missing or of another type. */
+const char *test_text(const json_t *object, const char *key);
+json_int_t test_number(const json_t *object, const char *key);
 
 #endif

@@ -1,6 +1,5 @@
 #include "tests/support/stores.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const char *test_query(const char *store, const char *sql) {
@@ -11,11 +10,4 @@ const char *test_query(const char *store, const char *sql) {
 const char *test_counts(const char *store) {
     return test_query(store, "SELECT id, count FROM findings ORDER BY id;"
                              "SELECT family, kind, name, sum(count) FROM tallies GROUP BY 1, 2, 3");
-}
-
-void test_need(const char *command) {
-    if (test_shell("%s", command).status == 0) return;
-    if (getenv("CI") != NULL) fail_msg("CI must be able to run: %s", command);
-    print_message("cannot run: %s\n", command);
-    skip();
 }

@@ -76,3 +76,19 @@ void test_contains(const char *text, const char *part, const char *file, int lin
     print_error("\"%s\" is not in:\n%s\n", part, text != NULL ? text : "(null)");
     _fail(file, line);
 }
+
+const char *test_case_json(const char *family, const char *keys) {
+    return dt_arena_printf(test_arena(), "{'family':'%s',%s}", family, keys);
+}
+
+const void *test_program(struct dt_answer answer) {
+    if (answer.kind != DT_ANSWER_PROGRAM) fail_msg("no program: %s", answer.text);
+    return answer.program;
+}
+
+size_t test_count(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)) != NULL; text++)
+        count++;
+    return count;
+}
