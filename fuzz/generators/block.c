@@ -94,6 +94,8 @@ static void draw_element(struct plan *plan, const struct dt_family_scope *scope)
     block->layout = (enum dt_block_layout)dt_draw(plan->choices, 3);
     if (!is_odd && (block->layout == DT_BLOCK_TRANSPOSE ? !transposes : bits >= 32))
         block->layout = DT_BLOCK_PLAIN;
+    /* No document says how rows of elements narrower than a byte are packed. */
+    if (block->layout == DT_BLOCK_TRANSFORM && bits < 8) block->layout = DT_BLOCK_PLAIN;
     const bool is_across = (transposes || is_odd) && uses(plan, DT_BLOCK_HAS_WHOLE_TILES, 4);
     plan->along = is_across ? DT_BLOCK_ROWS : DT_BLOCK_COLUMNS;
     plan->down = 1 - plan->along;

@@ -44,7 +44,8 @@ static bool sweep_tiles(struct dt_choices *choices, const struct dt_family_scope
     block->window.shape = (struct dt_ints){2, {128, 128}};
     block->window.strides = (struct dt_ints){2, {stride[0], stride[1]}};
     block->window.origin = (struct dt_ints){2, {120, 112}};
-    return (scope->lacks & DT_BLOCK_HAS_WHOLE_TILES) == 0;
+    return (scope->lacks & DT_BLOCK_HAS_WHOLE_TILES) == 0 &&
+           (block->layout != DT_BLOCK_TRANSFORM || block->type.bits >= 8);
 }
 
 /* One tile at every place on and around a small surface. */

@@ -112,7 +112,7 @@ static const struct dt_fault faults[] = {
      "a copy is refused when two widths leave equally long tails", plant_s3},
     {"gather-s4", DT_FAMILY_gather, SUSPECTED,
      "the swizzle is applied where it moves chunks out of their row", plant_s4},
-    {"gather-s5", DT_FAMILY_gather, "llvm/llvm-project, release 22.1.8",
+    {"gather-s5", DT_FAMILY_gather, "llvm/llvm-project 22.1.8, without narrow-type emulation",
      "addresses count a whole byte for each packed element", plant_s5},
 };
 

@@ -71,8 +71,9 @@ struct dt_fold_pipeline dt_fold_pipeline_of(const char *passes, uint64_t lacks) 
 bool dt_fold_pipeline_takes_type(const struct dt_fold_pipeline *pipeline,
                                  struct dt_fold_type type) {
     if (pipeline->half_bits == 0) return true;
-    return type.lanes == 0 && (type.is_index || type.bits <= pipeline->half_bits ||
-                               type.bits == 2 * pipeline->half_bits);
+    /* Splitting is for targets whose index is narrower than ours. */
+    return type.lanes == 0 && !type.is_index &&
+           (type.bits <= pipeline->half_bits || type.bits == 2 * pipeline->half_bits);
 }
 
 static bool scope_takes_type(const struct dt_family_scope *scope, struct dt_fold_type type) {

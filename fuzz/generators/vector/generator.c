@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PIPELINE_STRETCH = 128, OPENING_CASES = 12000 };
+enum { PIPELINE_STRETCH = 128 };
 
 #define SPLAT_CAUSE " a splat"
 
@@ -41,7 +41,8 @@ static void add_pass(char *pipeline, const char *pass) {
     stpcpy(stpcpy(pipeline + used, used > 0 ? "," : ""), pass);
 }
 
-/* Folding alone is cheap and has the most rewrites, so it gets half of the cases. */
+/* Folding alone has the most rewrites, and costs a fifteenth of what other passes do. Seven cases
+ * in eight give it a third of the time. */
 static void draw_pipeline(struct dt_choices *choices, const struct dt_family_scope *scope,
                           char *pipeline) {
     pipeline[0] = '\0';
@@ -49,7 +50,7 @@ static void draw_pipeline(struct dt_choices *choices, const struct dt_family_sco
         add_pass(pipeline, scope->pipeline);
         return;
     }
-    const bool is_plain = scope->passes.count == 0 || !dt_chance(choices, 1, 2);
+    const bool is_plain = scope->passes.count == 0 || !dt_chance(choices, 1, 8);
     for (int count = is_plain ? 0 : 1 + dt_chance(choices, 1, 8); count > 0; count--)
         add_pass(pipeline, scope->passes.at[dt_draw(choices, scope->passes.count)]);
     if (is_plain || dt_chance(choices, 1, 8)) add_pass(pipeline, DT_VECTOR_PLAIN_PIPELINE);
@@ -122,13 +123,6 @@ static bool has_room(const struct dt_vector_case *vector) {
            vector->number_count + DT_STEP_MAX_NUMBERS <= DT_VECTOR_MAX_NUMBERS;
 }
 
-/* A run on a real compiler starts with the cases that cost it least, vectors under the plain
- * pipeline, so that a short run is not spent on a few costly ones. */
-static bool opens_run(const struct dt_choices *choices, const struct dt_family_scope *scope) {
-    return choices->source == DT_FROM_PCG && choices->number < OPENING_CASES &&
-           scope->passes.count > 0 && !scope->pipeline;
-}
-
 static void generate(struct dt_choices *choices, const struct dt_family_scope *scope,
                      struct dt_case *any) {
     enum { MAX_TRIES = 32 };
@@ -137,11 +131,7 @@ static void generate(struct dt_choices *choices, const struct dt_family_scope *s
     static const uint8_t lengths[] = {0, 1, 6, 5, 3, 1};
     struct dt_vector_case *vector = (struct dt_vector_case *)any;
     struct dt_choices storage;
-    const bool is_opening = opens_run(choices, scope);
-    if (is_opening)
-        strcpy(vector->passes, DT_VECTOR_PLAIN_PIPELINE);
-    else
-        draw_pipeline(dt_stretch(choices, PIPELINE_STRETCH, &storage), scope, vector->passes);
+    draw_pipeline(dt_stretch(choices, PIPELINE_STRETCH, &storage), scope, vector->passes);
 
     struct dt_chain chain = {choices, vector, .keeps_element = scope->types.count > 0};
     chain.max_elements = dt_chance(choices, 1, 16) ? 256 : 64;
@@ -150,7 +140,7 @@ static void generate(struct dt_choices *choices, const struct dt_family_scope *s
     chain.run_time = DT_PICK(choices, shares);
     chain.constants = DT_PICK(choices, shares);
     chain.has_poison = !(scope->lacks & DT_VECTOR_LACKS_POISON) && dt_chance(choices, 1, 3);
-    const enum theme theme = is_opening ? VECTORS : draw_theme(choices, vector->passes);
+    const enum theme theme = draw_theme(choices, vector->passes);
     uint8_t weights[DT_COUNT(steps)];
     draw_weights(choices, theme, vector->passes, weights);
 

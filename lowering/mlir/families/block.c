@@ -16,6 +16,8 @@ static const char *why_inexpressible(const struct dt_block_case *block) {
     if (dt_device_named(&dt_block_family, block->device.head.name) == NULL)
         return "a device that is not built in";
     if (block->padding != DT_BLOCK_ZERO) return "padding other than zero";
+    if (block->layout == DT_BLOCK_TRANSFORM && block->type.bits < 8)
+        return "packing elements narrower than a byte, which MLIR does not define";
     if (dt_ints_product(&window->tile) * block->blocks % SUBGROUP_LANES != 0)
         return "a tile that does not divide among the lanes";
     return NULL;

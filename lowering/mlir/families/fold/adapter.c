@@ -130,6 +130,14 @@ static const char *unwritable(const struct dt_mlir_target *mlir, bool as_llvm,
     return NULL;
 }
 
+/* The emulation takes an index to fit its target's widest integer. Ours has 64 bits. */
+static bool assumes_narrow_index(const struct dt_fold_case *fold) {
+    if (!strstr(fold->passes, "arith-emulate-wide-int")) return false;
+    for (size_t at = 0; at < fold->count; at++)
+        if (fold->ops[at].type.is_index) return true;
+    return false;
+}
+
 /* A pass may decline valid input. The cause leaves out the types that MLIR's message goes on to. */
 static struct dt_answer declined(const char *message, struct dt_arena *arena) {
     const char *name = strchr(message, '\'');
@@ -157,7 +165,9 @@ static bool lower(struct dt_mlir_target *mlir, const struct dt_case *const *case
     for (size_t i = 0; i < count; i++) {
         const struct dt_fold_case *fold = (const struct dt_fold_case *)cases[i];
         const struct dt_fold_function function = dt_fold_case_function(fold);
-        pieces[i].failure = dt_unsupported(unwritable(mlir, as_llvm, &function, arena));
+        pieces[i].failure = dt_unsupported(assumes_narrow_index(fold)
+                                               ? "an index under wide-integer emulation"
+                                               : unwritable(mlir, as_llvm, &function, arena));
         if (pieces[i].failure.text) continue;
         pieces[i].symbol = dt_arena_printf(arena, "c%zu", i);
         pieces[i].pipeline = fold->passes;
