@@ -15,9 +15,6 @@
 
 #define TURN_SECONDS 60.0 /* each turn starts by running its family's corpus again */
 #define SHORTEST_TURN_SECONDS 0.05
-#define SAVE_EVERY_SECONDS 2.0
-#define SHRINK_GRACE_SECONDS 1.0 /* after --time, for work in hand */
-#define STOP_GRACE_SECONDS 0.5   /* after SIGTERM, before SIGKILL */
 
 enum { KEPT_LOG_BYTES = 64 << 10 };
 
@@ -99,8 +96,8 @@ static bool start_program(struct rota *rota, struct turn *turn, double seconds,
         "-handle_term=0",
         "-verbosity=0",
     };
-    const char *words[DT_COUNT(fixed) + DT_COUNT(passed_on) + 1] = {0},
-                                                              **word = words + DT_COUNT(fixed);
+    const char *words[DT_COUNT(fixed) + DT_COUNT(passed_on) + 1] = {0};
+    const char **word = words + DT_COUNT(fixed);
     memcpy(words, fixed, sizeof fixed);
     for (size_t i = 0; i < DT_COUNT(passed_on); i++) {
         const char *value = call->arguments.option[passed_on[i]];
@@ -151,7 +148,7 @@ static void read_messages(struct rota *rota, struct turn *turn) {
 static void end_turn(struct rota *rota, struct turn *turn) {
     struct dt_call *call = rota->call;
     dt_inbox_fill(&turn->log, turn->child.errors);
-    const int status = dt_child_end(&turn->child, STOP_GRACE_SECONDS);
+    const int status = dt_child_end(&turn->child, DT_STOP_GRACE_SECONDS);
     if (status != 0 && rota->stopped_at == 0 && !rota->cannot_run) {
         fwrite(turn->log.bytes, 1, turn->log.count, stderr);
         dt_error_set(&call->error, "difftest-fuzz-%s %s; its log is above", turn->family->name,
@@ -190,7 +187,7 @@ static void listen_to_turns(struct rota *rota) {
 static bool direct(struct rota *rota) {
     const bool stops_now = rota->stopped_at == 0 && (dt_stop_requested() || rota->cannot_run ||
                                                      rota->campaign->recorder->has_failed ||
-                                                     seconds_left(rota) < -SHRINK_GRACE_SECONDS);
+                                                     seconds_left(rota) < -DT_SHRINK_GRACE_SECONDS);
     if (stops_now) rota->stopped_at = dt_now_seconds();
     bool anyone = false;
     for (struct turn *turn = rota->turns; turn < rota->turns + rota->campaign->jobs; turn++) {
@@ -199,19 +196,10 @@ static bool direct(struct rota *rota) {
         if (turn->child.pid == 0) continue;
         anyone = true;
         if (stops_now) kill(turn->child.pid, SIGTERM);
-        if (rota->stopped_at != 0 && dt_now_seconds() > rota->stopped_at + STOP_GRACE_SECONDS)
+        if (rota->stopped_at != 0 && dt_now_seconds() > rota->stopped_at + DT_STOP_GRACE_SECONDS)
             kill(-turn->child.guard, SIGKILL);
     }
     return anyone;
-}
-
-static void save(const struct rota *rota) {
-    struct dt_recorder *recorder = rota->campaign->recorder;
-    char *backlog = dt_backlog_write(&rota->campaign->backlog, NULL, 0);
-    recorder->run.backlog = backlog;
-    dt_recorder_save(recorder);
-    recorder->run.backlog = "";
-    free(backlog);
 }
 
 bool dt_guided_run(struct dt_call *call, struct dt_campaign *campaign) {
@@ -227,16 +215,16 @@ bool dt_guided_run(struct dt_call *call, struct dt_campaign *campaign) {
         .started = dt_now_seconds(),
     };
     const double earlier_seconds = campaign->recorder->run.seconds;
-    double tick_due = campaign->tick(campaign, 0), save_due = SAVE_EVERY_SECONDS;
+    double tick_due = campaign->tick(campaign, 0), save_due = DT_SAVE_EVERY_SECONDS;
     while (direct(rota)) {
         listen_to_turns(rota);
         const double seconds = dt_now_seconds() - rota->started;
         campaign->recorder->run.seconds = earlier_seconds + seconds;
         if (seconds >= tick_due) tick_due = campaign->tick(campaign, seconds);
         if (seconds < save_due) continue;
-        save(rota);
-        save_due = seconds + SAVE_EVERY_SECONDS;
+        dt_campaign_save(campaign, NULL, 0);
+        save_due = seconds + DT_SAVE_EVERY_SECONDS;
     }
-    save(rota);
+    dt_campaign_save(campaign, NULL, 0);
     return !rota->cannot_run;
 }

@@ -1,3 +1,4 @@
+/* The table of commands, their help, and the one call that a process makes. */
 #include "cli/commands.h"
 #include "core/spelling.h"
 

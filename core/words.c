@@ -13,3 +13,7 @@ struct dt_words dt_split_commas(const char *text, struct dt_arena *arena) {
     }
     return words;
 }
+
+bool dt_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}

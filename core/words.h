@@ -1,4 +1,4 @@
-/* Lists of names, as typed after an option. */
+/* Names and lists of them, as typed after an option or read from a text. */
 #ifndef DT_CORE_WORDS_H
 #define DT_CORE_WORDS_H
 
@@ -11,5 +11,7 @@ struct dt_words {
 
 /* "a, b," gives a and b. */
 struct dt_words dt_split_commas(const char *text, struct dt_arena *arena);
+
+bool dt_starts_with(const char *text, const char *start);
 
 #endif

@@ -1,6 +1,7 @@
 #include "db/baseline.h"
 
 #include "core/file.h"
+#include "core/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +25,7 @@ static void put_word(FILE *out, const char *text, char after) {
 static const char *unescaped(char *text) {
     char *to = text;
     for (const char *from = text; *from != '\0'; to++) {
-        const bool is_escape = strncmp(from, "\\x", 2) == 0 && strspn(from + 2, HEX_DIGITS) >= 2;
+        const bool is_escape = dt_starts_with(from, "\\x") && strspn(from + 2, HEX_DIGITS) >= 2;
         *to = *from;
         if (is_escape) *to = (char)strtol((const char[]){from[2], from[3], '\0'}, NULL, 16);
         from += is_escape ? 4 : 1;

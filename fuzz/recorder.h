@@ -4,6 +4,8 @@
 
 #include "fuzz/ledger.h"
 
+#define DT_SAVE_EVERY_SECONDS 2.0
+
 struct dt_recorder {
     struct dt_store *store; /* NULL to keep nothing */
     struct dt_run_record run;

@@ -1,5 +1,6 @@
 #include "lowering/target.h"
 
+#include "core/words.h"
 #include "lowering/engine/engine.h"
 #include "lowering/exec/exec.h"
 #include "lowering/faults/faults.h"
@@ -66,7 +67,7 @@ enum dt_opening dt_target_open(const struct dt_target_options *options, struct d
 }
 
 bool dt_spec_names_program(const char *spec) {
-    return strchr(spec, ':') != NULL && strncmp(spec, "fault:", strlen("fault:")) != 0;
+    return strchr(spec, ':') != NULL && !dt_starts_with(spec, "fault:");
 }
 
 void dt_target_close(struct dt_target *target) {

@@ -1,5 +1,7 @@
 #include "reports/pasted.h"
 
+#include "core/words.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -40,7 +42,7 @@ static bool is_type(const char *token, const char *after) {
     const char *name = token + strspn(token, DIGITS);
     for (size_t i = 0; i < DT_COUNT(names); i++)
         if (strcmp(name, names[i]) == 0) return true;
-    return name[0] == '\0' && strncmp(after, " x ", 3) == 0;
+    return name[0] == '\0' && dt_starts_with(after, " x ");
 }
 
 /* gdb's `$1`, or the `0x7ffc0010:` that starts a line of a memory dump. */

@@ -2,11 +2,10 @@
 #include "cli/harness.h"
 #include "cli/stored.h"
 #include "core/json.h"
+#include "core/words.h"
 #include "reports/explain.h"
 #include "reports/finding.h"
 #include "reports/reproducer.h"
-
-#include <string.h>
 
 static bool put_explanation(struct dt_call *call, FILE *out) {
     struct dt_findings findings;
@@ -42,7 +41,7 @@ static enum dt_exit open_mlir(struct dt_call *call) {
     if (!dt_named_findings(call, &findings)) return DT_EXIT_BAD_INPUT;
     if (DT_GIVEN(call, TARGET)) return dt_open_given_target(call);
     const char *spec = findings.at->target_spec;
-    const bool is_version = strncmp(spec, "mlir-", 5) == 0 && !dt_spec_names_program(spec);
+    const bool is_version = dt_starts_with(spec, "mlir-") && !dt_spec_names_program(spec);
     return dt_open_target(call, is_version ? spec : "mlir", NULL);
 }
 

@@ -10,11 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SAVE_EVERY_SECONDS 2.0
-#define SHRINK_GRACE_SECONDS 1.0 /* after --time, for work in hand */
-#define STOP_GRACE_SECONDS 0.5   /* after SIGTERM, before SIGKILL */
-#define RANGE_SECONDS 0.05       /* for a target that takes a case at a time */
-#define BATCH_SECONDS 4.0        /* for one whose start-up a batch must pay for */
+#define RANGE_SECONDS 0.05 /* for a target that takes a case at a time */
+#define BATCH_SECONDS 4.0  /* for one whose start-up a batch must pay for */
 
 enum { FIRST_RANGE = 256 };
 
@@ -135,14 +132,18 @@ static void bury(struct shift *shift, size_t job) {
     dt_backlog_return(&shift->campaign->backlog, range);
 }
 
-static void save(struct shift *shift) {
-    struct dt_campaign *campaign = shift->campaign;
+void dt_campaign_save(const struct dt_campaign *campaign, const struct dt_range *taken,
+                      size_t count) {
     struct dt_run_record *run = &campaign->recorder->run;
-    char *backlog = dt_backlog_write(&campaign->backlog, shift->ranges, campaign->jobs);
+    char *backlog = dt_backlog_write(&campaign->backlog, taken, count);
     run->backlog = backlog;
     dt_recorder_save(campaign->recorder);
     run->backlog = "";
     free(backlog);
+}
+
+static void save(struct shift *shift) {
+    dt_campaign_save(shift->campaign, shift->ranges, shift->campaign->jobs);
     shift->saved_at = dt_now_seconds();
 }
 
@@ -151,11 +152,11 @@ static bool direct(struct shift *shift) {
     const struct dt_campaign *campaign = shift->campaign;
     if (shift->stopped_at == 0 &&
         (dt_stop_requested() || shift->cannot_run || campaign->recorder->has_failed ||
-         seconds_left(shift) < -SHRINK_GRACE_SECONDS)) {
+         seconds_left(shift) < -DT_SHRINK_GRACE_SECONDS)) {
         shift->stopped_at = dt_now_seconds();
         dt_crew_signal(&shift->crew, SIGTERM);
     }
-    if (shift->stopped_at != 0 && dt_now_seconds() > shift->stopped_at + STOP_GRACE_SECONDS)
+    if (shift->stopped_at != 0 && dt_now_seconds() > shift->stopped_at + DT_STOP_GRACE_SECONDS)
         dt_crew_signal(&shift->crew, SIGKILL);
     bool anyone = false;
     for (size_t job = 0; job < campaign->jobs; job++) {
@@ -197,7 +198,7 @@ bool dt_campaign_run(struct dt_campaign *campaign, struct dt_error *error) {
         listen_to_workers(&shift);
         const double seconds = dt_now_seconds() - shift.started;
         campaign->recorder->run.seconds = shift.earlier_seconds + seconds;
-        if (dt_now_seconds() > shift.saved_at + SAVE_EVERY_SECONDS) save(&shift);
+        if (dt_now_seconds() > shift.saved_at + DT_SAVE_EVERY_SECONDS) save(&shift);
         if (seconds >= tick_due) tick_due = campaign->tick(campaign, seconds);
     }
     save(&shift);

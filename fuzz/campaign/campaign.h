@@ -8,6 +8,8 @@
 #include "fuzz/series.h"
 
 enum { DT_MAX_JOBS = 256 };
+#define DT_SHRINK_GRACE_SECONDS 1.0 /* after --time, for work in hand */
+#define DT_STOP_GRACE_SECONDS 0.5   /* after SIGTERM, before SIGKILL */
 
 struct dt_campaign {
     const struct dt_harness *harness;
@@ -23,5 +25,9 @@ struct dt_campaign {
 /* Runs until the series or the time is used up, a stop is requested, or the recorder fails; the run
  * is then saved. False if the target cannot run. */
 bool dt_campaign_run(struct dt_campaign *campaign, struct dt_error *error);
+
+/* Saves the run, with the `count` ranges that are being worked on as untried. */
+void dt_campaign_save(const struct dt_campaign *campaign, const struct dt_range *taken,
+                      size_t count);
 
 #endif

@@ -5,7 +5,6 @@
 #include "fuzz/campaign/counts.h"
 #include "fuzz/triage.h"
 
-#define SAVE_EVERY_SECONDS 2.0
 #define SEND_EVERY_SECONDS 0.2
 
 static void print_case(const struct dt_finding *finding, void *context) {
@@ -100,7 +99,7 @@ void dt_session_try(struct dt_session *session, const struct dt_harness *harness
     session->cases++;
     const bool is_first = !is_driven && entry != NULL && entry->hits == 1;
     if (is_first && !dt_is_accepted(entry->state)) tell(session, entry);
-    if (is_first || dt_now_seconds() >
-                        session->saved_at + (is_driven ? SEND_EVERY_SECONDS : SAVE_EVERY_SECONDS))
+    if (is_first || dt_now_seconds() > session->saved_at +
+                                           (is_driven ? SEND_EVERY_SECONDS : DT_SAVE_EVERY_SECONDS))
         dt_session_save(session);
 }

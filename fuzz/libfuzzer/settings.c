@@ -2,6 +2,7 @@
 
 #include "core/file.h"
 #include "core/spelling.h"
+#include "core/words.h"
 #include "fuzz/libfuzzer/subject.h"
 
 #include <ctype.h>
@@ -152,7 +153,7 @@ void dt_settings_read(struct dt_settings *settings, int count, char **words) {
     const char *given[OPTION_COUNT] = {0};
     struct dt_error error;
     for (int i = 1; i < count; i++)
-        if (strncmp(words[i], "--", 2) == 0 &&
+        if (dt_starts_with(words[i], "--") &&
             !take_option(words[i] + 2, given, &settings->arena, &error))
             dt_give_up(&error);
     if (given[HELP] != NULL) {

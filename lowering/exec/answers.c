@@ -1,3 +1,4 @@
+/* The target behind --answers: it reads lines that were written elsewhere. */
 #include "core/file.h"
 #include "lowering/exec/exec.h"
 #include "lowering/mlir/kernel/kernel.h"

@@ -1,3 +1,4 @@
+/* The report page's style and script. */
 #include "reports/formats/html_parts.h"
 
 const char dt_html_style[] =

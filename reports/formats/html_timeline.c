@@ -1,3 +1,4 @@
+/* The report page's chart of findings over time. */
 #include "reports/formats/html_parts.h"
 
 #include <time.h>

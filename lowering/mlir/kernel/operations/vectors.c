@@ -1,4 +1,5 @@
 /* Constants, and operations that build vectors of integers and take them apart. */
+#include "core/words.h"
 #include "lowering/mlir/kernel/operations/operation.h"
 
 #include <string.h>
@@ -86,7 +87,7 @@ static bool find_part(struct dt_step *step, const struct dt_ints *shape, size_t 
                       int64_t *start) {
     int64_t dynamic = DT_NONE;
     struct dt_ir_numbers fixed = {1, &dynamic};
-    if (strncmp(step->op->name, "llvm.", 5) != 0) fixed = dt_step_numbers(step, "static_position");
+    if (!dt_starts_with(step->op->name, "llvm.")) fixed = dt_step_numbers(step, "static_position");
     struct dt_operands operands = {step->in + first_index, step->in + step->op->operands.count};
     struct dt_ints position;
     if (!dt_mixed_list(fixed, &operands, &position)) return false;
