@@ -14,6 +14,9 @@ static const char *const keys[] = {
 
 static bool read_answer(const struct dt_family *family, const json_t *json,
                         struct dt_answer *answer, struct dt_arena *arena, struct dt_error *error) {
+    const char *first = json_object_iter_key(json_object_iter((json_t *)json));
+    if (first != NULL && dt_record_find(&family->program_record, first) != NULL)
+        return DT_FAIL(error, "%s: belongs inside {\"program\": {...}}", first);
     if (!dt_json_keys(json, keys, error)) return false;
     if (json_object_size(json) != 1)
         return DT_FAIL(error, "must have one key: program, mlir, refused, unsupported or crashed");

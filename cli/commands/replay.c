@@ -100,6 +100,7 @@ enum dt_exit dt_replay_command(struct dt_call *call) {
         const enum dt_exit status = replay(call, &findings.at[i], &arena);
         if (status > DT_EXIT_FINDINGS) dt_complain(call);
         worst = DT_MAX(worst, status);
+        if (status == DT_EXIT_CANNOT_RUN && DT_GIVEN(call, TARGET)) break;
     }
     dt_arena_free(&arena);
     const struct dt_totals totals = dt_tally_totals(&call->recorder.tally, DT_FAMILY_COUNT);

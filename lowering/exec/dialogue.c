@@ -98,6 +98,14 @@ enum dt_reply dt_dialogue_await(struct dt_dialogue *dialogue, double seconds, co
     return DT_REPLY_LINE;
 }
 
+bool dt_dialogue_leaves_unread(const struct dt_dialogue *dialogue, double seconds) {
+    const struct dt_child *child = &dialogue->child;
+    const double deadline = dt_now_seconds() + seconds;
+    while (!dt_child_has_read(child) && !dt_child_has_ended(child) && dt_now_seconds() < deadline)
+        poll(NULL, 0, 1);
+    return dt_child_has_ended(child) && !dt_child_has_read(child);
+}
+
 bool dt_dialogue_has_more(struct dt_dialogue *dialogue) {
     dt_inbox_fill(&dialogue->output, dialogue->child.output);
     return tidy_output(dialogue) > 0;

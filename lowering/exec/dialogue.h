@@ -26,6 +26,9 @@ bool dt_dialogue_start(struct dt_dialogue *dialogue, const char *command, struct
 enum dt_reply dt_dialogue_await(struct dt_dialogue *dialogue, double seconds, const char **line,
                                 size_t *length);
 
+/* Waits up to `seconds` for a child that is still to read its input. True if it ends instead. */
+bool dt_dialogue_leaves_unread(const struct dt_dialogue *dialogue, double seconds);
+
 /* Whether the child has written anything that nobody asked for. */
 bool dt_dialogue_has_more(struct dt_dialogue *dialogue);
 

@@ -95,7 +95,6 @@ static struct exchange exchange_lines(struct exec_target *exec, struct request r
             give_up(exec, reply, seconds, &exchange, request.arena);
             return exchange;
         }
-        exec->has_ever_answered = true;
         struct dt_answer *answer = &request.answers[exchange.answered];
         *answer =
             dt_answer_parse(request.cases[exchange.answered]->family, line, length, request.arena);
@@ -103,9 +102,14 @@ static struct exchange exchange_lines(struct exec_target *exec, struct request r
             exchange.failure = dt_crashed(
                 "nonsense", dt_arena_printf(request.arena, "%s; it wrote: %.*s", answer->text,
                                             (int)DT_MIN(length, QUOTED_BYTES), line));
+            /* It may be the usage text of a program that has no wish to read. */
+            exchange.has_left = !exec->has_ever_read &&
+                                dt_dialogue_leaves_unread(&exec->dialogue, EXIT_GRACE_SECONDS);
+            exec->has_ever_read |= dt_child_has_read(&exec->dialogue.child);
             dt_dialogue_end(&exec->dialogue, 0);
             return exchange;
         }
+        exec->has_ever_answered = exec->has_ever_read = true;
     }
     if (dt_dialogue_has_more(&exec->dialogue)) { /* then no answer can be matched to its case */
         exchange = (struct exchange){

@@ -68,6 +68,7 @@ static void a_failure_belongs_to_its_case_and_the_child_is_restarted(void **stat
         {"echo Loading...", "it wrote: Loading..."},
         {"printf '\\377\\000\\n'", "no answer"},
         {"echo '{\"program\":{}}'", "lds_bytes: is missing"},
+        {"echo '{\"lds_bytes\":4}'", "lds_bytes: belongs inside {\"program\""},
         {"echo '{\"crashed\":\"assertion failed\"}'", "assertion failed"},
         {"yes | tr -d '\\n'", "passed the limit of 8388608 bytes"},
         {"yes \"$no\"", "more lines than it was given cases"},
@@ -148,6 +149,10 @@ static void a_target_that_cannot_run_or_judges_nothing_exits_125(void **state) {
     assert_int_equal(unborn.status, 125);
     assert_contains(unborn.errors, "status 1 before it answered; it said: no such module");
     assert_string_equal(test_expect(0, "difftest list --json"), "");
+    assert_contains(test_expect(125, "difftest run cases --target 'exec:echo usage; exit 2' 2>&1"),
+                    "it wrote: usage");
+    assert_contains(test_expect(1, "difftest run cases --target 'exec:echo hello; cat'"),
+                    "3 crash");
     test_write("child", "read -r line; exit 1\n");
     assert_contains(test_expect(1, "difftest run cases " CHILD), "3 crash");
     test_write("child", "while read -r line; do echo '{\"unsupported\":\"no\"}'; done\n");
