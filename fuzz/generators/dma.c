@@ -138,13 +138,12 @@ static int64_t draw_budget(const struct plan *plan) {
     return DT_MAX(DT_MIN(grains, words / plan->grain_words), 1);
 }
 
-/* A length at its limit is costly to judge, and past what a machine will move on a shim tile. */
+/* A length at its limit is costly. On a shim tile only the start of its stream is compared. */
 static int64_t draw_strained_length(const struct plan *plan) {
     const int64_t most = plan->tile->max_length / plan->grain_words;
     const int64_t grains = around(plan, 1, most);
     if (grains > most || grains * plan->grain_words <= CHEAP_WORDS) return grains;
-    return most * plan->grain < DT_MAX_ELEMENTS && dt_chance(plan->choices, 1, 16) ? grains
-                                                                                   : most + 1;
+    return dt_chance(plan->choices, 1, 16) ? grains : most + 1;
 }
 
 static size_t draw_rank(const struct plan *plan) {

@@ -1,10 +1,12 @@
 """The share of one-token changes to the engine that generated cases catch."""
 
 import hashlib
+import os
 import re
-import resource
 import subprocess
+import tempfile
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .bench import FAMILIES, ROOT, Bench, print_table, run
@@ -19,14 +21,22 @@ ENVIRONMENT = {"ASAN_OPTIONS": "detect_leaks=0:hard_rss_limit_mb=1000:symbolize=
 CAUGHT, UNCAUGHT = ("finding", "crash"), ("same", "right", "survived")
 
 
-def _limit_time() -> None:
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
-
-
 def _families_of(path: str) -> list[str]:
     """Those whose cases run the file; its own comes first."""
     name = re.split(r"[/_.]", path.removeprefix("lowering/engine/"))[0]
     return {"fold": ["fold", "block"], "engine": list(FAMILIES)}.get(name, [name])
+
+
+def _hunt(program: Path, families: list[str]) -> str:
+    for family in families:
+        hunt = [str(program), "engine", family, "1", str(CASES), "find"]
+        limited = ["prlimit", f"--cpu={CPU_SECONDS}", *hunt]
+        done = subprocess.run(limited, capture_output=True, env=os.environ | ENVIRONMENT)
+        if done.returncode != 0:
+            return "crash"
+        if b"weight" in done.stdout:
+            return "finding"
+    return "survived"
 
 
 class Workshop:
@@ -46,31 +56,22 @@ class Workshop:
 
     def fate(self, mutant: Mutant) -> str | None:
         """None if the change does not compile."""
-        source, changed, program = (self.scratch / name for name in ("m.c", "m.o", "m"))
-        source.write_text(mutant.applied_to(self.texts[mutant.path]))
-        unit = self.units[mutant.path]
-        command = unit.compile_command(source, changed, "-pedantic-errors", *SANITIZERS)
-        if subprocess.run(command, capture_output=True).returncode != 0:
-            return None
-        link(self.units, {**self.arena, mutant.path: changed}, program, *SANITIZERS)
-        return self._hunt(_families_of(mutant.path))
+        with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+            source, changed, program = (Path(folder, name) for name in ("m.c", "m.o", "m"))
+            source.write_text(mutant.applied_to(self.texts[mutant.path]))
+            unit = self.units[mutant.path]
+            command = unit.compile_command(source, changed, "-pedantic-errors", *SANITIZERS)
+            if subprocess.run(command, capture_output=True).returncode != 0:
+                return None
+            link(self.units, {**self.arena, mutant.path: changed}, program, *SANITIZERS)
+            return _hunt(program, _families_of(mutant.path))
 
     def check_unchanged(self, families: list[str]) -> None:
         """A finding in the engine itself would count as catching every mutant."""
         objects = {path: self._sanitized(path) for path in [ARENA, *self.paths]}
         link(self.units, objects, self.scratch / "m", *SANITIZERS)
-        if self._hunt(families) != "survived":
+        if _hunt(self.scratch / "m", families) != "survived":
             raise SystemExit("the unchanged engine does not pass")
-
-    def _hunt(self, families: list[str]) -> str:
-        for family in families:
-            hunt = [str(self.scratch / "m"), "engine", family, "1", str(CASES), "find"]
-            done = subprocess.run(hunt, capture_output=True, env=ENVIRONMENT, preexec_fn=_limit_time)
-            if done.returncode != 0:
-                return "crash"
-            if b"weight" in done.stdout:
-                return "finding"
-        return "survived"
 
 
 def _explained() -> dict[str, str]:
@@ -98,14 +99,16 @@ def measure(bench: Bench) -> None:
     # Ordered by a hash of their text, so that an edit elsewhere leaves the sample as it was.
     mutants.sort(key=lambda one: hashlib.sha256(f"{bench.sample} {one.key}".encode()).digest())
     fates: dict[str, Counter[str]] = {family: Counter() for family in bench.families}
-    for mutant in mutants[: bench.scaled(MUTANTS)]:
-        family = _families_of(mutant.path)[0]
-        fate = workshop.fate(mutant) if family in fates else None
+    sample = [one for one in mutants[: bench.scaled(MUTANTS)] if _families_of(one.path)[0] in fates]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(workshop.fate, sample))
+    for mutant, fate in zip(sample, results, strict=True):
         if fate is None:
             continue
         if (fate == "survived") != (mutant.key in explained):
             remarks.append(f"{'listed, yet caught' if fate in CAUGHT else fate}: {mutant.key}")
-        fates[family][fate if fate in CAUGHT else explained.get(mutant.key, fate)] += 1
+        counts = fates[_families_of(mutant.path)[0]]
+        counts[fate if fate in CAUGHT else explained.get(mutant.key, fate)] += 1
     rows = [_row(family, counts) for family, counts in fates.items() if counts]
     print_table(
         f"Mutants (sample {bench.sample}, drawn from {len(mutants):,})",
