@@ -45,10 +45,9 @@ uint64_t dt_draw_bits(struct dt_choices *choices) {
     return high << 32 | dt_pcg_next(&choices->pcg);
 }
 
-uint64_t dt_draw(struct dt_choices *choices, uint64_t bound) {
+uint64_t dt_draw_slowly(struct dt_choices *choices, uint64_t bound) {
     if (choices->source == DT_FROM_PCG)
-        return bound <= UINT32_MAX ? dt_pcg_below(&choices->pcg, (uint32_t)bound)
-                                   : (uint64_t)((dt_uwide)dt_draw_bits(choices) * bound >> 64);
+        return (uint64_t)((dt_uwide)dt_draw_bits(choices) * bound >> 64);
     if (choices->source == DT_FROM_BYTES) return take_bytes(choices, bound - 1) % bound;
     const uint64_t digit = choices->counter % bound;
     choices->counter /= bound;
@@ -61,10 +60,6 @@ int64_t dt_between(struct dt_choices *choices, int64_t low, int64_t high) {
     const uint64_t count = (uint64_t)high - (uint64_t)low + 1;
     return (int64_t)((uint64_t)low +
                      (count != 0 ? dt_draw(choices, count) : dt_draw_bits(choices)));
-}
-
-bool dt_chance(struct dt_choices *choices, uint32_t times, uint32_t in) {
-    return dt_draw(choices, in) + times >= in;
 }
 
 size_t dt_weighted(struct dt_choices *choices, const uint8_t *weights, size_t count) {

@@ -27,10 +27,20 @@ struct dt_choices *dt_stretch(struct dt_choices *choices, uint64_t length,
 
 /* C leaves open the order of arguments, operands and initializers: draw once in a statement, or
  * gcc and clang build different cases from one seed. */
-uint64_t dt_draw(struct dt_choices *choices, uint64_t bound); /* below `bound`, which is not 0 */
+uint64_t dt_draw_slowly(struct dt_choices *choices, uint64_t bound); /* for dt_draw alone */
+
+/* Below `bound`, which is not 0. Inline, so that a constant bound costs no division. */
+static inline uint64_t dt_draw(struct dt_choices *choices, uint64_t bound) {
+    if (choices->source != DT_FROM_PCG || bound > UINT32_MAX) return dt_draw_slowly(choices, bound);
+    return dt_pcg_below(&choices->pcg, (uint32_t)bound);
+}
+
+static inline bool dt_chance(struct dt_choices *choices, uint32_t times, uint32_t in) {
+    return dt_draw(choices, in) + times >= in;
+}
+
 uint64_t dt_draw_bits(struct dt_choices *choices);
 int64_t dt_between(struct dt_choices *choices, int64_t low, int64_t high); /* both included */
-bool dt_chance(struct dt_choices *choices, uint32_t times, uint32_t in);
 size_t dt_weighted(struct dt_choices *choices, const uint8_t *weights, size_t count);
 #define DT_PICK(choices, array) ((array)[dt_draw(choices, DT_COUNT(array))])
 

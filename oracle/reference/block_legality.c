@@ -146,6 +146,7 @@ static bool is_provably_aligned(const struct dt_block_case *block, const struct 
     const size_t along = dt_block_entry(block, surface->along);
     const size_t across = dt_block_entry(block, surface->across);
     const dt_wide bits = block->type.bits, word_bits = DT_MAX(bits, 32);
+    const dt_wide pitch_bits = (dt_wide)block->device.pitch_multiple * 8;
     for (size_t k = 0; k + 2 < values->shape.count; k++) {
         const dt_wide step = (dt_wide)dt_known(&values->origin, &divisors->origin, k) *
                              dt_known(&values->strides, &divisors->strides, k);
@@ -155,7 +156,7 @@ static bool is_provably_aligned(const struct dt_block_case *block, const struct 
            (surface->misalignment == 0 || !dt_is_dynamic(&divisors->origin, along)) &&
            dt_divisor(&divisors->shape, along) * bits % word_bits == 0 &&
            dt_divisor(&divisors->origin, along) * bits % word_bits == 0 &&
-           dt_divisor(&divisors->strides, across) * bits % (8 * block->device.pitch_multiple) == 0;
+           dt_divisor(&divisors->strides, across) * bits % pitch_bits == 0;
 }
 
 /* Whether loads that the device has can cover a tile of any size, all within 32-bit coordinates. */
