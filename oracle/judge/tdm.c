@@ -82,8 +82,9 @@ static bool load_descriptor(struct dt_trial *trial, const struct dt_descriptors 
         return false;
     const char *feature = dt_tdm_unmodelled(fields);
     if (feature) {
-        dt_conclude(trial, DT_UNSUPPORTED, feature, "descriptor %zu uses %s, which is not modelled",
-                    index, feature);
+        /* No case asks for one, so in the engine's words it can only be a stray bit. */
+        dt_conclude(trial, dt_promises_its_best(trial->terms) ? DT_UNDEFINED : DT_UNSUPPORTED,
+                    feature, "descriptor %zu uses %s, which is not modelled", index, feature);
         return false;
     }
     const unsigned objections = dt_tdm_objections(fields, &case_of(trial)->device);
