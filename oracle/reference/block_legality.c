@@ -205,7 +205,7 @@ struct dt_legality dt_block_legality(const struct dt_case *any, struct dt_arena 
     const bool edge_is_callers =
         moves_left_edge && (callers & (DT_RULE(DT_BLOCK_L1) | DT_RULE(DT_BLOCK_L8)));
     if ((broken & callers) != 0 || edge_is_callers)
-        return (struct dt_legality){.not_judged = "a dynamic value is outside the limits"};
+        return (struct dt_legality){.not_judged = DT_DYNAMIC_OUTSIDE_LIMITS};
     return (struct dt_legality){
         .broken = broken,
         .may_refuse = callers != 0 || moves_left_edge || block->padding == DT_BLOCK_NAN ||

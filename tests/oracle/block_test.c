@@ -52,7 +52,7 @@ static void each_limit_has_two_sides(void **state) {
          PROGRAM_OF("'loads':[{'base':0,'width':32,'height':40,'pitch':32,'element_bytes':2,'tile_"
                     "width':16,"
                     "'tile_height':8}]"),
-         "unsupported a dynamic value is outside the limits"},
+         "unsupported a dynamic value is outside the device's limits"},
     };
     CHECK_RULINGS("block", rulings);
 }
