@@ -16,8 +16,8 @@ const struct dt_mlir_adapter *const dt_mlir_adapters[DT_FAMILY_COUNT] = {
 static bool admits(const struct dt_mlir_target *mlir, const struct dt_case *any,
                    struct dt_error *why) {
     enum dt_family_id family = any->family->id;
-    if (mlir->missing[family]) return DT_FAIL(why, "%s", mlir->missing[family]);
     const struct dt_mlir_adapter *adapter = dt_mlir_adapters[family];
+    if (!adapter || mlir->missing[family]) return DT_FAIL(why, "%s", mlir->missing[family]);
     const char *pipeline = dt_case_pipeline(any);
     return !pipeline || (dt_mlir_pipeline_runs(&mlir->tool, pipeline, why) &&
                          dt_mlir_pipeline_allowed(pipeline, adapter->passes, adapter->pass_count,
@@ -47,7 +47,7 @@ static bool lower_family(struct dt_mlir_target *mlir, enum dt_family_id family,
             answers[i] = dt_unsupported(dt_arena_printf(arena, "%s", why.text));
         }
     }
-    if (taken_count == 0) return true;
+    if (taken_count == 0 || !dt_mlir_adapters[family]) return true;
     struct dt_answer *given = DT_NEW(arena, struct dt_answer, taken_count);
     if (!dt_mlir_adapters[family]->lower(mlir, taken, taken_count, given, arena, error))
         return false;

@@ -20,11 +20,6 @@ static const char *write_case(const struct dt_case *any, const char *symbol, FIL
     const struct dt_gather_case *gather = (const struct dt_gather_case *)any;
     const struct dt_window *window = &gather->window;
     const struct dt_type_name element = dt_type_name(gather->type);
-    /* The conversion gives each such element a byte. Packing them is an earlier pass's work. */
-    if (gather->type.bits < 8) {
-        *answer = dt_unsupported("elements narrower than a byte");
-        return NULL;
-    }
     struct dt_gather_plan plan;
     const char *refusal = plan_copy(gather, &plan);
     if (refusal != NULL) {

@@ -1,20 +1,17 @@
 #include "lowering/mlir/families/memory_loads.h"
 
+#include "core/draft.h"
 #include "lowering/mlir/batch.h"
-
-#include <stdlib.h>
 
 static struct dt_mlir_piece write_piece(const struct dt_load_route *route,
                                         const struct dt_case *any, const char *symbol,
                                         struct dt_answer *answer, struct dt_arena *arena) {
     struct dt_mlir_piece piece = {.symbol = symbol};
-    char *text = NULL;
-    size_t bytes = 0;
-    FILE *out = dt_allocated(open_memstream(&text, &bytes));
+    struct dt_draft draft;
+    FILE *out = dt_draft_open(&draft);
     piece.pipeline = route->write(any, symbol, out, answer, arena);
-    fclose(out);
-    if (piece.pipeline != NULL) piece.text = dt_arena_text(arena, text, bytes);
-    free(text);
+    const char *text = dt_draft_close(&draft, arena);
+    if (piece.pipeline != NULL) piece.text = text;
     return piece;
 }
 

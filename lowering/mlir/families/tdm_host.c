@@ -1,5 +1,6 @@
 #include "lowering/mlir/families/tdm_host.h"
 
+#include "core/draft.h"
 #include "lowering/process.h"
 
 #include <dlfcn.h>
@@ -70,13 +71,11 @@ static void *build_and_load(const char *llc, const char *llvm_ir, struct dt_aren
 
 const char *dt_tdm_host_open(const char *llc, const char *llvm_ir, struct dt_tdm_host *host,
                              struct dt_arena *arena) {
-    char *text = NULL;
-    size_t bytes = 0;
-    FILE *out = dt_allocated(open_memstream(&text, &bytes));
+    struct dt_draft draft;
+    FILE *out = dt_draft_open(&draft);
     const bool is_known = write_with_recorder(llvm_ir, out);
-    fclose(out);
+    const char *text = dt_draft_close(&draft, arena);
     host->library = is_known ? build_and_load(llc, text, arena) : NULL;
-    free(text);
     if (!is_known) return "run-time operands lower to an intrinsic that is not known";
     host->words = host->library ? dlsym(host->library, "words") : NULL;
     return host->words ? NULL : "run-time operands need llc, cc and a temporary folder that work";

@@ -1,11 +1,11 @@
 #include "lowering/mlir/families/tdm_run_time.h"
 
+#include "core/draft.h"
 #include "lowering/mlir/batch.h"
 #include "lowering/mlir/families/memory_loads.h"
 #include "lowering/mlir/families/tdm_host.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define TO_LLVM                                                                            \
@@ -104,14 +104,11 @@ static void write_function(size_t number, FILE *out, struct dt_arena *arena) {
 /* Compiling */
 
 static struct dt_mlir_piece all_forms(struct dt_arena *arena) {
-    char *text = NULL;
-    size_t bytes = 0;
-    FILE *out = dt_allocated(open_memstream(&text, &bytes));
+    struct dt_draft draft;
+    FILE *out = dt_draft_open(&draft);
     for (size_t number = 0; number < FORM_COUNT; number++)
         write_function(number, out, arena);
-    fclose(out);
-    const struct dt_mlir_piece piece = {dt_arena_text(arena, text, bytes), "form0", TO_LLVM};
-    free(text);
+    const struct dt_mlir_piece piece = {dt_draft_close(&draft, arena), "form0", TO_LLVM};
     return piece;
 }
 

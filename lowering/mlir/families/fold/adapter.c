@@ -1,10 +1,10 @@
 /* fold through MLIR: each case is a function, and its program is what the pipeline leaves of it. */
 #include "lowering/mlir/families/fold/text.h"
 
+#include "core/draft.h"
 #include "lowering/mlir/batch.h"
 #include "lowering/mlir/parts.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const struct dt_mlir_pass known_passes[] = {
@@ -62,13 +62,10 @@ static bool writes_llvm(const struct dt_mlir_tool *tool) {
 
 static const char *function_text(const struct dt_fold_function *function, const char *symbol,
                                  bool as_llvm, struct dt_arena *arena) {
-    char *written;
-    size_t length;
-    FILE *out = dt_allocated(open_memstream(&written, &length));
+    struct dt_draft draft;
+    FILE *out = dt_draft_open(&draft);
     dt_mlir_fold_write(function, symbol, as_llvm, out);
-    fclose(out);
-    const char *text = dt_arena_text(arena, written, length);
-    free(written);
+    const char *text = dt_draft_close(&draft, arena);
     return text;
 }
 

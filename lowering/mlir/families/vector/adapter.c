@@ -1,11 +1,11 @@
 /* Applies a case's pipeline. What comes out is read back if it can be, and else run on the host. */
 #include "core/case.h"
+#include "core/draft.h"
 #include "lowering/mlir/families/vector/host.h"
 #include "lowering/mlir/families/vector/passes.h"
 #include "lowering/mlir/families/vector/read.h"
 #include "lowering/mlir/families/vector/write.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *narrow_scope(struct dt_mlir_target *mlir, struct dt_family_scope *scope) {
@@ -56,13 +56,10 @@ static struct dt_mlir_piece write_piece(const struct dt_vector_case *vector, siz
                                         struct dt_arena *arena) {
     struct dt_mlir_piece piece = {.symbol = dt_arena_printf(arena, "f%zu", number),
                                   .pipeline = vector->passes};
-    char *text;
-    size_t length;
-    FILE *out = dt_allocated(open_memstream(&text, &length));
+    struct dt_draft draft;
+    FILE *out = dt_draft_open(&draft);
     dt_vector_write_mlir(vector, piece.symbol, out);
-    fclose(out);
-    piece.text = dt_arena_text(arena, text, length);
-    free(text);
+    piece.text = dt_draft_close(&draft, arena);
     return piece;
 }
 

@@ -1,12 +1,13 @@
 #include "lowering/mlir/families/vector/host.h"
 
 #include "core/clock.h"
+#include "core/draft.h"
+#include "core/words.h"
 #include "lowering/mlir/families/vector/harness.h"
 #include "lowering/mlir/families/vector/passes.h"
 #include "lowering/mlir/ir_values.h"
 #include "lowering/process.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define SECONDS_A_CALL 0.5
@@ -53,16 +54,12 @@ static const char *find_op(const struct dt_ir_op *holder, bool (*test)(const str
     return NULL;
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static bool is_not_llvm(const struct dt_ir_op *op) {
-    return !starts_with(op->name, "llvm.");
+    return !dt_starts_with(op->name, "llvm.");
 }
 
 static bool depends_on_route(const struct dt_ir_op *op) {
-    return starts_with(op->name, "tensor.") || starts_with(op->name, "vector.transfer_");
+    return dt_starts_with(op->name, "tensor.") || dt_starts_with(op->name, "vector.transfer_");
 }
 
 /* Whether it may cover its whole tensor. There is one bufferizer to decide that, and to drop the
@@ -95,12 +92,12 @@ static const char *why_not_run(const struct host *host, const struct dt_vector_c
 static bool is_needed(const char *op, size_t length, struct job *const *jobs, size_t count) {
     static const char key[] = "sym_name = \"";
     const char *name = memmem(op, length, key, strlen(key));
-    if (!starts_with(op, "  \"llvm.") || !name) return false;
+    if (!dt_starts_with(op, "  \"llvm.") || !name) return false;
     name += strlen(key);
     for (size_t i = 0; i < count; i++)
-        if (starts_with(name, jobs[i]->call.symbol) && name[strlen(jobs[i]->call.symbol)] == '"')
+        if (dt_starts_with(name, jobs[i]->call.symbol) && name[strlen(jobs[i]->call.symbol)] == '"')
             return true;
-    return !starts_with(name, "memrefCopy\"") &&
+    return !dt_starts_with(name, "memrefCopy\"") &&
            !(name[0] == 'f' && name[1] >= '0' && name[1] <= '9');
 }
 
@@ -120,18 +117,16 @@ static bool start_runner(const struct host *host, struct job *const *jobs, size_
     struct dt_vector_call *calls = DT_NEW(host->arena, struct dt_vector_call, count);
     for (size_t i = 0; i < count; i++)
         calls[i] = jobs[i]->call;
-    char *text;
-    size_t length;
-    FILE *out = dt_allocated(open_memstream(&text, &length));
+    struct dt_draft draft;
+    FILE *out = dt_draft_open(&draft);
     write_lowered(jobs, count, out);
     dt_vector_write_harness(calls, count, out, host->arena);
-    fclose(out);
+    const char *text = dt_draft_close(&draft, host->arena);
     const char *const arguments[] = {host->runner, "--O0", "--entry-point-result=void", NULL};
     const double seconds = DT_MLIR_START_SECONDS + host->mlir->base.options.timeout_seconds +
                            SECONDS_A_CALL * (double)count;
     const bool has_started =
-        dt_process_run(arguments, text, length, seconds, host->arena, captured, host->error);
-    free(text);
+        dt_process_run(arguments, text, draft.bytes, seconds, host->arena, captured, host->error);
     return has_started;
 }
 
@@ -220,13 +215,13 @@ static struct dt_answer answer_of(const struct job *jobs, struct dt_arena *arena
 }
 
 static bool is_buffer_boundary(const struct dt_ir_op *op) {
-    return starts_with(op->name, "bufferization.to_");
+    return dt_starts_with(op->name, "bufferization.to_");
 }
 
 /* The piece's pipeline and then the route. Half bufferized code cannot be analysed again. */
 static const char *extend(const struct dt_mlir_piece *piece, const struct route *route, int major,
                           struct dt_arena *arena) {
-    const bool is_wrapped = starts_with(piece->pipeline, "builtin.module(");
+    const bool is_wrapped = dt_starts_with(piece->pipeline, "builtin.module(");
     const bool copies = route->copies || find_op(piece->function, is_buffer_boundary);
     return dt_arena_printf(
         arena,
