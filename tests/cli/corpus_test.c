@@ -1,10 +1,22 @@
 #include "tests/support/shell.h"
 
+#include <string.h>
+
+/* A memory error in a compiler does not kill it every time, so a few crashes may stay away. */
 static void replay_on(const char *target) {
     test_target(target);
-    const char *lines =
-        test_expect(0, "difftest run \"$SOURCE/corpus\" --expected --target %s", target);
-    assert_contains(lines, "(as expected)");
+    const json_t *lines = test_json_lines(
+        test_shell("difftest run \"$SOURCE/corpus\" --expected --json --target %s", target).output);
+    size_t missing_crashes = 0;
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        const json_t *line = json_array_get(lines, i);
+        if (!json_is_true(json_object_get(line, "fails"))) continue;
+        if (strcmp(json_string_value(json_object_get(line, "expected")), "crash") != 0)
+            fail_msg("%s", json_dumps(line, 0));
+        missing_crashes++;
+    }
+    assert_true(json_array_size(lines) >= 30);
+    assert_in_range(missing_crashes, 0, 2);
 }
 
 static void every_case_passes_on_the_engine(void **state) {

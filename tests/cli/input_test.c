@@ -96,6 +96,12 @@ static void input_past_a_limit_is_refused(void **state) {
     assert_contains(test_expect(2, "difftest run /dev/zero 2>&1"), "NUL");
 }
 
+static void a_file_may_end_in_the_middle_of_nonsense(void **state) {
+    (void)state;
+    test_write("cut.json", test_json("[" AGREES ",\nnonsense"));
+    assert_contains(test_expect(2, "difftest run cut.json 2>&1"), "cut.json:2: broken JSON");
+}
+
 static void bad_input_changes_nothing(void **state) {
     (void)state;
     test_write("bad.json", "{");
@@ -153,6 +159,7 @@ int main(void) {
         cmocka_unit_test(every_way_to_write_two_cases_gives_the_same_answers),
         cmocka_unit_test(one_bad_case_costs_only_itself),
         cmocka_unit_test(input_past_a_limit_is_refused),
+        cmocka_unit_test(a_file_may_end_in_the_middle_of_nonsense),
         FRESH_TEST(bad_input_changes_nothing),
         cmocka_unit_test(a_run_that_judges_nothing_is_an_error),
         cmocka_unit_test(lower_answers_a_broken_line_before_it_reads_on),
