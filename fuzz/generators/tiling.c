@@ -105,7 +105,7 @@ int64_t dt_common_divisor(int64_t number, int64_t of) {
 static void draw_divisor(struct dt_choices *choices, const struct dt_ints *values,
                          struct dt_ints *divisors) {
     static const int64_t hints[] = {1, 2, 4, 8, 16, 32, 48, 256};
-    if (!dt_chance(choices, 2, 5)) return;
+    if (values->count == 0 || !dt_chance(choices, 2, 5)) return;
     divisors->count = values->count;
     for (size_t k = 0; k < values->count; k++)
         divisors->at[k] = DT_NONE;
