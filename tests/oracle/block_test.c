@@ -361,11 +361,26 @@ static void lanes_receive_what_the_specification_shows(void **state) {
     }
 }
 
+/* Triton loads 16 columns of f16 through pointers by raising their 32 bytes to a width of 64. */
+static void a_narrow_tile_needs_its_width_raised(void **state) {
+    (void)state;
+    const char *narrow =
+        "{'family':'block','type':'f16','shape':[8,16],'strides':[64,1],'tile':[8,16]}";
+    const char *load =
+        "{'program':{'loads':[{'base':0,'width':%d,'height':8,'pitch':128,'x':0,'y':0,"
+        "'element_bytes':2,'tile_width':16,'tile_height':8}]}}";
+    assert_int_equal(test_judge(narrow, dt_arena_printf(test_arena(), load, 64)).verdict.outcome,
+                     DT_AGREE);
+    assert_string_equal(test_judge(narrow, dt_arena_printf(test_arena(), load, 32)).verdict.cause,
+                        "L2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_limit_has_two_sides),
         cmocka_unit_test(past_bugs_are_told_from_right_programs),
         cmocka_unit_test(any_loads_of_the_right_bytes_agree),
+        cmocka_unit_test(a_narrow_tile_needs_its_width_raised),
         cmocka_unit_test(wrong_programs_name_their_cause),
         cmocka_unit_test(lanes_receive_what_the_specification_shows),
     };
