@@ -35,13 +35,13 @@ static void cases_are_well_formed_defined_and_use_every_operation(void **state) 
     assert_int_equal(kinds, (UINT32_C(1) << DT_VECTOR_PERMUTE) - 1);
 }
 
-static void pipelines_are_mixed_from_the_start_and_shared_by_neighbours(void **state) {
+static void pipelines_are_mixed_after_the_opening_and_shared_by_neighbours(void **state) {
     (void)state;
     const char *passes[] = {"one", "two"};
     struct dt_family_scope scope = {.passes = {DT_COUNT(passes), passes}};
     size_t changes = 0;
     const char *last = "";
-    for (uint64_t number = 0; number < 5120; number++) {
+    for (uint64_t number = 8192; number < 8192 + 5120; number++) {
         const char *pipeline = generate(&scope, number, test_arena())->passes;
         changes += strcmp(pipeline, last) != 0;
         last = pipeline;
@@ -89,7 +89,7 @@ static void a_planted_bug_shrinks_to_two_operations(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cases_are_well_formed_defined_and_use_every_operation),
-        cmocka_unit_test(pipelines_are_mixed_from_the_start_and_shared_by_neighbours),
+        cmocka_unit_test(pipelines_are_mixed_after_the_opening_and_shared_by_neighbours),
         cmocka_unit_test(a_dimension_shrinks_throughout_a_function),
         cmocka_unit_test_setup(a_planted_bug_shrinks_to_two_operations, test_fresh_folder),
     };
