@@ -1,8 +1,8 @@
 #include "fuzz/campaign/campaign.h"
 
 #include "core/clock.h"
+#include "fuzz/campaign/counts.h"
 #include "fuzz/campaign/crew.h"
-#include "fuzz/campaign/message.h"
 #include "fuzz/triage.h"
 
 #include <errno.h>
@@ -64,11 +64,7 @@ static void count_range(struct shift *shift, size_t job, const struct dt_message
     struct dt_message message;
     for (size_t at = 0; at < shift->seen_bytes[job];) {
         at += dt_message_read(post->inbox.bytes + at, shift->seen_bytes[job] - at, &message);
-        if (message.kind == DT_MESSAGE_HITS)
-            dt_ledger_enter(&recorder->ledger, &message.finding.signature)->hits += message.count;
-        if (message.kind == DT_MESSAGE_TALLY)
-            dt_tally_add(&recorder->tally, message.family, message.tally_kind, message.text,
-                         message.count);
+        dt_counts_add(recorder, &message);
     }
     post->inbox.count = shift->seen_bytes[job] = 0;
     const struct dt_range range = shift->ranges[job];
