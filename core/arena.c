@@ -11,7 +11,7 @@
 enum {
     ALIGNMENT_BYTES = 16,
     FIRST_BLOCK_BYTES = 64 << 10,
-    KEPT_BLOCK_BYTES = 2 << 20, /* one huge case must not hold its memory for a whole run */
+    KEPT_BLOCK_BYTES = 8 << 20, /* one huge case must not hold its memory for a whole run */
     FIRST_ITEMS = 4,
 };
 

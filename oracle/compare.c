@@ -5,6 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct dt_comparison *dt_comparison_new(const struct dt_trial *trial, int64_t elements,
+                                        struct dt_comparison frame) {
+    frame.expected = frame.actual = (struct dt_runs){.arena = trial->arena};
+    dt_runs_reserve(&frame.expected, elements);
+    dt_runs_reserve(&frame.actual, elements);
+    return dt_arena_copy(trial->arena, &frame, sizeof frame);
+}
+
 /* The lowest destination that is wrong so far, and what it got. */
 struct mismatch {
     int64_t destination, source;

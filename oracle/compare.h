@@ -21,6 +21,10 @@ struct dt_comparison {
     int64_t first_wrong; /* set by dt_compare, when it fails */
 };
 
+/* A copy of `frame` in the trial's arena, with two empty lists for a case of so many elements. */
+struct dt_comparison *dt_comparison_new(const struct dt_trial *trial, int64_t elements,
+                                        struct dt_comparison frame);
+
 /* True if they agree. Otherwise it sets the verdict, from the lowest wrong destination. The trial
  * keeps `comparison`, which must therefore live in its arena. Both lists end up sorted. */
 bool dt_compare(struct dt_trial *trial, struct dt_comparison *comparison);

@@ -2,10 +2,12 @@
 
 #include <string.h>
 
-enum { FIRST_RUNS = 64 };
+/* Two lists of the most likely runs fit the block that an arena keeps. */
+enum { FIRST_RUNS = 64, MOST_LIKELY_RUNS = 160000 };
 
-void dt_runs_reserve(struct dt_runs *runs) {
-    runs->capacity = DT_MAX(2 * runs->capacity, (size_t)FIRST_RUNS);
+void dt_runs_reserve(struct dt_runs *runs, int64_t likely) {
+    const size_t least = (size_t)DT_MAX(DT_MIN(likely, MOST_LIKELY_RUNS), FIRST_RUNS);
+    runs->capacity = DT_MAX(2 * runs->capacity, least);
     struct dt_run *larger = dt_arena_take(runs->arena, runs->capacity * sizeof *larger);
     if (runs->count > 0) memcpy(larger, runs->at, runs->count * sizeof *larger);
     runs->at = larger;

@@ -33,7 +33,14 @@ struct dt_runs {
     size_t count, capacity;
 };
 
-void dt_runs_reserve(struct dt_runs *runs);
+/* Makes room for at least one more run, and for `likely` in all unless that is very many. Room that
+ * stays unused costs no memory, whereas growing leaves copies behind. */
+void dt_runs_reserve(struct dt_runs *runs, int64_t likely);
+
+static inline void dt_runs_append(struct dt_runs *runs, struct dt_run run) {
+    if (runs->count == runs->capacity) dt_runs_reserve(runs, 0);
+    runs->at[runs->count++] = run;
+}
 
 /* Adds a run, or lengthens the last one if this continues it. */
 static inline void dt_runs_add(struct dt_runs *runs, int64_t destination, int64_t source,
@@ -46,8 +53,32 @@ static inline void dt_runs_add(struct dt_runs *runs, int64_t destination, int64_
             return;
         }
     }
-    if (runs->count == runs->capacity) dt_runs_reserve(runs);
-    runs->at[runs->count++] = (struct dt_run){destination, source, length};
+    dt_runs_append(runs, (struct dt_run){destination, source, length});
+}
+
+/* The same for a loop that adds an element at a time: the run being drawn stays in the loop's own
+ * variables until the pen is lifted. Starts as {runs}. */
+struct dt_pen {
+    struct dt_runs *runs;
+    int64_t first, source; /* of that run */
+    int64_t end, next_source;
+};
+
+static inline void dt_pen_lift(struct dt_pen *pen) {
+    if (pen->end != pen->first)
+        dt_runs_append(pen->runs, (struct dt_run){pen->first, pen->source, pen->end - pen->first});
+    pen->first = pen->end;
+}
+
+static inline void dt_pen_add(struct dt_pen *pen, int64_t destination, int64_t source,
+                              int64_t length) {
+    if (destination != pen->end || source != pen->next_source) {
+        dt_pen_lift(pen);
+        pen->first = destination;
+        pen->source = source;
+    }
+    pen->end = destination + length;
+    pen->next_source = dt_is_address(source) ? source + length : source;
 }
 
 /* The source of the last run that covers `destination`. A linear search, for reports and tests. */

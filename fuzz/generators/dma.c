@@ -128,7 +128,7 @@ static int64_t draw_budget(const struct plan *plan) {
                    {1900, 96, 256},
                    {1958, 256, 1024},
                    {1997, 4608, 6144},
-                   {2000, 17000, 200000}};
+                   {2000, 17000, DT_MOST_PIECES}};
     const uint64_t draw = dt_draw(plan->choices, 2000);
     size_t i = 0;
     while (draw >= classes[i].below)
@@ -431,6 +431,8 @@ static void draw_device(struct dt_choices *choices, struct dt_device *any) {
         tighten(choices, &tile->max_wrap, 16);
         tighten(choices, &tile->max_step, 16);
         tighten(choices, &tile->max_length, 256);
+        if (tile->max_length < 2 * DT_MAX_ELEMENTS) /* a stream at the limit is walked whole */
+            tile->max_length = DT_MIN(tile->max_length, DT_MOST_PIECES);
         tighten(choices, &tile->bd_count, 1);
         tighten(choices, &tile->lock_count, 1);
     }

@@ -136,7 +136,9 @@ static void strain_volume(struct dt_choices *choices, struct dt_tdm_case *tdm) {
     const size_t k = draw_dimension(choices, tdm);
     const int64_t slice_bytes = dt_ints_product(tile) / tile->at[k] * element_bytes(tdm);
     const int64_t most = tdm->device.lds_bytes / slice_bytes;
-    const bool is_cheap = tdm->device.lds_bytes <= 4096 || dt_chance(choices, 1, 50);
+    const int64_t rows = tdm->device.lds_bytes / DT_MAX(row_bytes(tdm), 1);
+    const bool is_cheap =
+        tdm->device.lds_bytes <= 4096 || (dt_chance(choices, 1, 50) && rows <= DT_MOST_PIECES);
     tdm->lds_address = 0;
     if (dt_chance(choices, 1, 4))
         tile->at[k] = 0;

@@ -1,5 +1,7 @@
 #include "fuzz/generators/tiling.h"
 
+#include "fuzz/generator.h"
+
 #define MAX_EXTENT ((INT64_C(1) << 32) - 1)
 #define MAX_STRIDE ((INT64_C(1) << 48) - 1)
 #define MAX_SPAN (INT64_C(1) << 50)
@@ -18,7 +20,7 @@ int64_t dt_draw_elements(struct dt_choices *choices) {
         uint64_t per_mille;
         int64_t low, high;
     } bands[] = {{280, 1, 63},     {685, 64, 255},   {16, 256, 4095},
-                 {16, 4096, 6000}, {2, 6001, 16384}, {1, 16385, 330000}};
+                 {16, 4096, 6000}, {2, 6001, 16384}, {1, 16385, DT_MOST_PIECES}};
     uint64_t drawn = dt_draw(choices, 1000);
     size_t band = 0;
     while (drawn >= bands[band].per_mille)

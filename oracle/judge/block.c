@@ -160,10 +160,7 @@ static void judge(struct dt_trial *trial, const void *any_program) {
             dt_arena_copy(arena, program.loads.at, program.loads.count * sizeof *program.loads.at);
     if (!loads_can_run(trial, &matrix, &program)) return;
 
-    struct dt_comparison *comparison = dt_arena_take(arena, sizeof *comparison);
-    *comparison = (struct dt_comparison){
-        .expected = {.arena = arena},
-        .actual = {.arena = arena},
+    const struct dt_comparison frame = {
         .end = matrix.tile_rows * matrix.tile_row_units,
         .place = unit_names[matrix.byte_units].in_tile,
         .source_place = unit_names[matrix.byte_units].in_memory,
@@ -171,6 +168,8 @@ static void judge(struct dt_trial *trial, const void *any_program) {
         .row_length = matrix.tile_row_units,
         .name_source = name_element,
     };
+    struct dt_comparison *comparison = dt_comparison_new(
+        trial, matrix.tile_rows * matrix.tile_row_units / matrix.element_units, frame);
     if (!dt_block_assemble(trial, &matrix, &program, &comparison->actual)) return;
     dt_block_source_span(&matrix, &comparison->source_first, &comparison->source_end);
     dt_block_expect(&matrix, &comparison->expected);

@@ -77,18 +77,29 @@ static void lay_load(struct assembly *assembly, const struct dt_block_load *load
         const struct dt_block_row row = dt_block_read_row(load, r);
         const int64_t line = first_line + r, before = row.bytes_before * units,
                       read = row.bytes_read * units;
-        lay(assembly, is_across, line, start, assembly->outside, before);
+        if (before > 0) lay(assembly, is_across, line, start, assembly->outside, before);
         lay(assembly, is_across, line, start + before, unit_at(assembly, row.address), read);
-        lay(assembly, is_across, line, start + before + read, assembly->outside,
-            row.bytes_after * units);
+        if (row.bytes_after > 0)
+            lay(assembly, is_across, line, start + before + read, assembly->outside,
+                row.bytes_after * units);
     }
 }
 
-/* A cell is as large as it can be while no element, of the case or of a load, starts inside one. */
-static bool start_cells(struct assembly *assembly, int64_t load_element_bytes) {
+/* Sums of these distances, in units, are all the places where a load's runs start or end. Only
+ * their low bits matter. */
+static uint64_t edges_of(const struct dt_block_matrix *matrix, const struct dt_block_load *load,
+                         int64_t tile_column) {
+    const uint64_t load_units = (uint64_t)(load->element_bytes * matrix->byte_units);
+    if (lies_across(matrix->block, load)) return load_units | (uint64_t)matrix->element_units;
+    const int64_t columns =
+        load->x | load->width / load->element_bytes | load->tile_width * load->blocks;
+    return (uint64_t)columns * load_units | (uint64_t)tile_column * (uint64_t)matrix->element_units;
+}
+
+/* A cell is as large as it can be while no edge, and no row's end, lies inside one. */
+static bool start_cells(struct assembly *assembly, uint64_t edges) {
     const struct dt_block_matrix *matrix = assembly->matrix;
-    assembly->cell_shift = __builtin_ctzll(
-        (uint64_t)(matrix->element_units | load_element_bytes * matrix->byte_units));
+    assembly->cell_shift = __builtin_ctzll(edges | (uint64_t)matrix->tile_row_units);
     const int64_t count = matrix->tile_rows * matrix->tile_row_units >> assembly->cell_shift;
     if (count > DT_MAX_ELEMENTS) {
         dt_conclude(assembly->trial, DT_UNSUPPORTED, "too many elements",
@@ -120,22 +131,24 @@ static void read_cells(const struct assembly *assembly, bool repeats_row) {
 
 static bool lay_loads(struct assembly *assembly, const struct dt_block_program *program) {
     const struct dt_block_case *block = assembly->matrix->block;
-    int64_t element_bytes = 0, next_column = 0;
-    bool needs_cells = program->loads.count > 1 || program->repeat_row;
-    for (size_t i = 0; i < program->loads.count; i++) {
-        element_bytes |= program->loads.at[i].element_bytes;
-        needs_cells |= lies_across(block, &program->loads.at[i]);
-    }
-    if (needs_cells && !start_cells(assembly, element_bytes)) return false;
-    for (size_t i = 0; i < program->loads.count; i++) {
+    const size_t count = program->loads.count;
+    int64_t(*places)[2] = dt_arena_take(assembly->trial->arena, count * sizeof *places);
+    int64_t next_column = 0;
+    uint64_t edges = 0;
+    bool needs_cells = count > 1 || program->repeat_row;
+    for (size_t i = 0; i < count; i++) {
         const struct dt_block_load *load = &program->loads.at[i];
-        if (load->at.count > 0) {
-            lay_load(assembly, load, load->at.at[DT_BLOCK_ROWS], load->at.at[DT_BLOCK_COLUMNS]);
-        } else {
-            lay_load(assembly, load, 0, next_column);
-            next_column += load->blocks * block->window.tile.at[DT_BLOCK_COLUMNS];
-        }
+        const bool is_placed = load->at.count > 0;
+        places[i][DT_BLOCK_ROWS] = is_placed ? load->at.at[DT_BLOCK_ROWS] : 0;
+        places[i][DT_BLOCK_COLUMNS] = is_placed ? load->at.at[DT_BLOCK_COLUMNS] : next_column;
+        if (!is_placed) next_column += load->blocks * block->window.tile.at[DT_BLOCK_COLUMNS];
+        edges |= edges_of(assembly->matrix, load, places[i][DT_BLOCK_COLUMNS]);
+        needs_cells |= lies_across(block, load);
     }
+    if (needs_cells && !start_cells(assembly, edges)) return false;
+    for (size_t i = 0; i < count; i++)
+        lay_load(assembly, &program->loads.at[i], places[i][DT_BLOCK_ROWS],
+                 places[i][DT_BLOCK_COLUMNS]);
     return true;
 }
 
@@ -154,9 +167,11 @@ static void deal_load(struct assembly *assembly, const struct dt_block_load *loa
 
 /* Loads that are not the case's own blocks are right if every lane receives the same bytes. */
 static bool deal_loads(struct assembly *assembly, const struct dt_block_program *program) {
-    if (!start_cells(assembly, 1)) return false;
+    const struct dt_block_matrix *matrix = assembly->matrix;
+    if (!start_cells(assembly, (uint64_t)(matrix->byte_units | matrix->element_units)))
+        return false;
     const int32_t *tile_bytes =
-        dt_block_expect_lanes(assembly->matrix, DT_BLOCK_LANES, assembly->trial->arena);
+        dt_block_expect_lanes(matrix, DT_BLOCK_LANES, assembly->trial->arena);
     for (int64_t lane = 0; lane < DT_BLOCK_LANES; lane++)
         for (size_t i = 0; i < program->loads.count; i++) {
             const int64_t bytes = dt_block_lane_bytes(&program->loads.at[i], DT_BLOCK_LANES);

@@ -170,15 +170,12 @@ static bool pad_value_agrees(const struct hearing *hearing, const struct dt_runs
 
 static bool stream_starts_right(const struct hearing *hearing, int64_t elements) {
     const struct dt_dma_case *dma = hearing->dma;
-    struct dt_arena *arena = hearing->trial->arena;
+    struct dt_trial *trial = hearing->trial;
     const int64_t words =
         (elements * hearing->element_bytes + DT_DMA_WORD_BYTES - 1) / DT_DMA_WORD_BYTES;
     const dt_wide buffer_end = dma->address + (dt_wide)dma->elements * hearing->element_bytes;
     const int64_t memory_end = DT_MAX(dma->device.tiles[dma->tile_kind].memory_bytes, dma->address);
-    struct dt_comparison *comparison = dt_arena_take(arena, sizeof *comparison);
-    *comparison = (struct dt_comparison){
-        .expected = {.arena = arena},
-        .actual = {.arena = arena},
+    const struct dt_comparison frame = {
         .end = words * DT_DMA_WORD_BYTES,
         .gaps_are_free = true,
         .source_first = dma->address,
@@ -189,10 +186,11 @@ static bool stream_starts_right(const struct hearing *hearing, int64_t elements)
         .row_length = row_bytes(hearing),
         .name_source = name_element,
     };
+    struct dt_comparison *comparison = dt_comparison_new(trial, elements, frame);
     dt_dma_expect(dma, elements, &comparison->expected);
     dt_dma_run(&hearing->channel, &hearing->task, words, comparison->expected.count + SPARE_RUNS,
                &comparison->actual);
-    return dt_compare(hearing->trial, comparison) && stays_in_bounds(hearing, comparison) &&
+    return dt_compare(trial, comparison) && stays_in_bounds(hearing, comparison) &&
            pad_value_agrees(hearing, &comparison->expected);
 }
 

@@ -133,10 +133,7 @@ static struct dt_comparison *new_comparison(struct dt_trial *trial,
     const int64_t grains = element_grains(gather);
     const int64_t per_byte = 8 / grain_bits;
     const int64_t tensor_grains = (int64_t)dt_tensor_span(&gather->window).end * grains;
-    struct dt_comparison *comparison = dt_arena_take(trial->arena, sizeof *comparison);
-    *comparison = (struct dt_comparison){
-        .expected = {.arena = trial->arena},
-        .actual = {.arena = trial->arena},
+    const struct dt_comparison frame = {
         .end = dt_within_numbers((dt_wide)program->lds_bytes * per_byte),
         .gaps_are_free = true,
         .source_end = (tensor_grains + per_byte - 1) / per_byte * per_byte,
@@ -146,7 +143,7 @@ static struct dt_comparison *new_comparison(struct dt_trial *trial,
         .row_length = program->pitch * grains,
         .name_source = name_source,
     };
-    return comparison;
+    return dt_comparison_new(trial, dt_ints_product(&gather->window.tile), frame);
 }
 
 static bool expect(struct dt_trial *trial, const struct dt_gather_program *program,

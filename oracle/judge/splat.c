@@ -116,15 +116,13 @@ static bool run(struct dt_trial *trial, const struct dt_splat_program *program,
 
 static void judge(struct dt_trial *trial, const void *program) {
     const struct dt_splat_case *splat = case_of(trial);
-    struct dt_comparison *comparison = dt_arena_take(trial->arena, sizeof *comparison);
-    *comparison = (struct dt_comparison){
-        .expected = {.arena = trial->arena},
-        .actual = {.arena = trial->arena},
+    const struct dt_comparison frame = {
         .end = splat->lanes,
         .place = "lane",
         .source_place = "element",
         .element_length = 1,
     };
+    struct dt_comparison *comparison = dt_comparison_new(trial, splat->lanes, frame);
     if (!run(trial, program, &comparison->actual)) return;
     dt_splat_reference(splat, &comparison->expected);
     if (!dt_compare(trial, comparison)) return;

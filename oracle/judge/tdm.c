@@ -154,10 +154,7 @@ static struct dt_comparison *new_comparison(struct dt_trial *trial,
     const int64_t element_bytes = tdm->type.bits / 8;
     const dt_wide row_bytes =
         (dt_wide)tdm->window.tile.at[tdm->window.tile.count - 1] * element_bytes;
-    struct dt_comparison *comparison = dt_arena_take(trial->arena, sizeof *comparison);
-    *comparison = (struct dt_comparison){
-        .expected = {.arena = trial->arena},
-        .actual = {.arena = trial->arena},
+    const struct dt_comparison frame = {
         .first = tdm->lds_address,
         .end = dt_within_numbers((dt_wide)tdm->lds_address + program->lds_bytes),
         .source_first = dt_within_numbers(tdm->global_address + tensor.first * element_bytes),
@@ -169,7 +166,7 @@ static struct dt_comparison *new_comparison(struct dt_trial *trial,
             dt_within_numbers(row_bytes + (row_bytes == padding.every_bytes ? padding.bytes : 0)),
         .name_source = name_source,
     };
-    return comparison;
+    return dt_comparison_new(trial, dt_ints_product(&tdm->window.tile), frame);
 }
 
 static bool reads_nothing(const struct dt_runs *runs) {

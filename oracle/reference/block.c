@@ -56,6 +56,7 @@ void dt_block_expect(const struct dt_block_matrix *matrix, struct dt_runs *tile)
     const dt_wide column_units = (dt_wide)matrix->strides[DT_BLOCK_COLUMNS] * units;
     const dt_wide left =
         elements_along(matrix->origin[DT_BLOCK_COLUMNS], matrix->strides[DT_BLOCK_COLUMNS]);
+    struct dt_pen pen = {tile};
     for (int64_t r = 0; r < matrix->tile_rows; r++) {
         const int64_t row = matrix->origin[DT_BLOCK_ROWS] + r;
         const bool row_is_inside = row >= 0 && row < matrix->shape[DT_BLOCK_ROWS];
@@ -65,10 +66,11 @@ void dt_block_expect(const struct dt_block_matrix *matrix, struct dt_runs *tile)
             const int64_t column = matrix->origin[DT_BLOCK_COLUMNS] + c;
             const bool is_inside =
                 row_is_inside && column >= 0 && column < matrix->shape[DT_BLOCK_COLUMNS];
-            dt_runs_add(tile, (r * tile_columns + c) * units, is_inside ? as_source(unit) : padding,
-                        units);
+            dt_pen_add(&pen, (r * tile_columns + c) * units, is_inside ? as_source(unit) : padding,
+                       units);
         }
     }
+    dt_pen_lift(&pen);
 }
 
 void dt_block_source_span(const struct dt_block_matrix *matrix, int64_t *first, int64_t *end) {

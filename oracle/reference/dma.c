@@ -63,22 +63,29 @@ void dt_dma_expect(const struct dt_dma_case *dma, int64_t elements, struct dt_ru
     if (dma->iteration.count > 0)
         start += iteration_bytes(dma, dma->iteration.at[DT_DMA_ITERATION_CURRENT]);
 
-    for (int64_t place = 0; place < elements; place++) {
-        bool is_inside = true;
-        dt_wide element = dma->offset;
-        for (size_t depth = 0; depth < rank && is_inside; depth++) {
-            is_inside = index[depth] >= 0 && index[depth] < dimensions[depth].size;
-            element += (dt_wide)index[depth] * dimensions[depth].stride;
+    const struct dimension row = dimensions[0];
+    struct dt_pen pen = {stream};
+    for (int64_t place = 0; place < elements;) {
+        bool row_is_inside = true;
+        dt_wide first = dma->offset;
+        for (size_t depth = 1; depth < rank && row_is_inside; depth++) {
+            row_is_inside = index[depth] >= 0 && index[depth] < dimensions[depth].size;
+            first += (dt_wide)index[depth] * dimensions[depth].stride;
         }
-        dt_runs_add(stream, place * element_bytes,
-                    is_inside ? (int64_t)capped(start + element * element_bytes) : padding,
-                    element_bytes);
-
-        for (size_t depth = 0; depth < rank; depth++) {
+        const int64_t row_end = place + DT_MIN(padded_size(row), elements - place);
+        dt_wide address = row_is_inside ? start + first * element_bytes : 0;
+        for (int64_t column = -row.before; place < row_end; place++, column++) {
+            const bool is_inside = row_is_inside && column >= 0 && column < row.size;
+            dt_pen_add(&pen, place * element_bytes, is_inside ? (int64_t)capped(address) : padding,
+                       element_bytes);
+            if (is_inside) address += (dt_wide)row.stride * element_bytes;
+        }
+        for (size_t depth = 1; depth < rank; depth++) {
             if (++index[depth] - dimensions[depth].after < DT_MAX(dimensions[depth].size, 0)) break;
             index[depth] = -dimensions[depth].before;
         }
     }
+    dt_pen_lift(&pen);
 }
 
 static dt_rule_set unless(bool holds, enum dt_dma_rule rule) {

@@ -4,10 +4,8 @@
 #include "oracle/reference/tensor.h"
 
 /* It is its own inverse, so it also gives the column that is stored at a place. */
-static int64_t swizzled(struct dt_gather_swizzle swizzle, int64_t row, int64_t column) {
-    if (swizzle.phases == 0) return column;
-    const int64_t chunk = (column / swizzle.unit) ^ (row % swizzle.phases);
-    const dt_wide moved = (dt_wide)chunk * swizzle.unit + column % swizzle.unit;
+static int64_t swizzled(int64_t unit, int64_t phase, int64_t column) {
+    const dt_wide moved = (dt_wide)((column / unit) ^ phase) * unit + column % unit;
     return (int64_t)DT_MIN(moved, DT_MAX_NUMBER);
 }
 
@@ -16,20 +14,24 @@ int64_t dt_gather_reference(const struct dt_gather_case *gather, struct dt_gathe
     const int64_t grains = gather->type.bits / dt_gather_grain_bits(gather->type);
     const int64_t rows = dt_gather_rows(gather);
     const int64_t columns = dt_gather_columns(gather);
-    const size_t last = gather->window.tile.count - 1;
-    int64_t coordinate[DT_MAX_RANK] = {0};
-    for (int64_t row = 0; row < rows; row++) {
+    const struct dt_window window = gather->window;
+    struct dt_pen pen = {lds};
+    struct dt_tile_row at = {{0}};
+    for (int64_t row = 0; row < rows; row++, dt_next_row(&window.tile, &at)) {
+        uint64_t row_offset = 0;
+        const bool row_is_inside = dt_step_to_row(&window, &at, &row_offset);
+        const int64_t phase = layout.swizzle.phases == 0 ? 0 : row % layout.swizzle.phases;
         for (int64_t place = 0; place < columns; place++) {
-            coordinate[last] = swizzled(layout.swizzle, row, place);
-            if (coordinate[last] >= columns) return row;
-            int64_t offset = 0;
-            const bool inside = dt_tile_element(&gather->window, coordinate, &offset);
-            dt_runs_add(lds, (row * layout.pitch + place) * grains,
-                        inside ? offset * grains : DT_SOURCE_ZERO, grains);
+            const int64_t column = phase == 0 ? place : swizzled(layout.swizzle.unit, phase, place);
+            if (column >= columns) return row;
+            uint64_t offset = row_offset;
+            const bool is_inside =
+                row_is_inside && dt_step_along(&window, window.tile.count - 1, column, &offset);
+            dt_pen_add(&pen, (row * layout.pitch + place) * grains,
+                       is_inside ? (int64_t)offset * grains : DT_SOURCE_ZERO, grains);
         }
-        coordinate[last] = columns - 1;
-        dt_next_coordinate(&gather->window.tile, coordinate);
     }
+    dt_pen_lift(&pen);
     return DT_NONE;
 }
 

@@ -3,14 +3,16 @@
 #include "oracle/reference/dynamic.h"
 
 void dt_splat_reference(const struct dt_splat_case *splat, struct dt_runs *lanes) {
+    struct dt_pen pen = {lanes};
     for (int64_t lane = 0; lane < splat->lanes; lane++) {
         int64_t element = lane;
         if (splat->mode == DT_SPLAT_REPEAT) element = lane % splat->count;
         if (splat->mode == DT_SPLAT_ZERO_PAD_FRONT) element = lane - (splat->lanes - splat->count);
         const bool is_data = element >= 0 && element < splat->count;
-        dt_runs_add(lanes, lane,
-                    is_data ? (splat->start + element) * splat->stride : DT_SOURCE_ZERO, 1);
+        dt_pen_add(&pen, lane, is_data ? (splat->start + element) * splat->stride : DT_SOURCE_ZERO,
+                   1);
     }
+    dt_pen_lift(&pen);
 }
 
 /* The smallest size among the accesses that are long enough and loose enough, or DT_NONE. */

@@ -9,19 +9,29 @@
 
 void dt_tdm_reference(const struct dt_tdm_case *tdm, struct dt_tdm_padding padding,
                       struct dt_runs *lds) {
-    const int64_t element_bytes = tdm->type.bits / 8;
-    const int64_t elements = dt_ints_product(&tdm->window.tile);
-    int64_t coordinate[DT_MAX_RANK] = {0};
-    for (int64_t n = 0; n < elements; n++) {
-        const int64_t data_bytes = n * element_bytes;
-        const int64_t pads = padding.bytes > 0 ? data_bytes / padding.every_bytes : 0;
-        int64_t offset = 0;
-        const bool inside = dt_tile_element(&tdm->window, coordinate, &offset);
-        dt_runs_add(lds, tdm->lds_address + data_bytes + pads * padding.bytes,
-                    inside ? tdm->global_address + offset * element_bytes : DT_SOURCE_ZERO,
-                    element_bytes);
-        dt_next_coordinate(&tdm->window.tile, coordinate);
+    const struct dt_window window = tdm->window;
+    const size_t last = window.tile.count - 1;
+    const int64_t element_bytes = tdm->type.bits / 8, global_address = tdm->global_address;
+    const int64_t all_bytes = dt_ints_product(&window.tile) * element_bytes;
+    struct dt_pen pen = {lds};
+    struct dt_tile_row row = {{0}};
+    int64_t pads = 0, data_bytes = 0;
+    for (; data_bytes < all_bytes; dt_next_row(&window.tile, &row)) {
+        uint64_t row_offset = 0;
+        const bool row_is_inside = dt_step_to_row(&window, &row, &row_offset);
+        for (int64_t column = 0; column < window.tile.at[last]; column++) {
+            uint64_t offset = row_offset;
+            const bool is_inside = row_is_inside && dt_step_along(&window, last, column, &offset);
+            while (padding.bytes > 0 && (pads + 1) * padding.every_bytes <= data_bytes)
+                pads++;
+            dt_pen_add(&pen, tdm->lds_address + data_bytes + pads * padding.bytes,
+                       is_inside ? global_address + (int64_t)offset * element_bytes
+                                 : DT_SOURCE_ZERO,
+                       element_bytes);
+            data_bytes += element_bytes;
+        }
     }
+    dt_pen_lift(&pen);
 }
 
 static int64_t tile_bytes(const struct dt_tdm_case *tdm) {

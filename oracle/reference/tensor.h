@@ -16,25 +16,34 @@ struct dt_span dt_tensor_span(const struct dt_window *window);
 struct dt_span dt_covered_span(const struct dt_window *window);
 dt_wide dt_origin_offset(const struct dt_window *window);
 
-/* Gives the offset of the tile's element at `coordinate`, or false if it is outside the tensor.
- * The offset is exact if the covered span fits 64 bits. */
-static inline bool dt_tile_element(const struct dt_window *window, const int64_t *coordinate,
-                                   int64_t *offset) {
-    uint64_t sum = 0;
-    for (size_t k = 0; k < window->tile.count; k++) {
-        const int64_t index = window->origin.at[k] + coordinate[k];
-        if (index < 0 || index >= window->shape.at[k]) return false;
-        sum += (uint64_t)index * (uint64_t)window->strides.at[k];
-    }
-    *offset = (int64_t)sum;
-    return true;
+/* A row of a tile: the elements that differ in their last coordinate alone. */
+struct dt_tile_row {
+    int64_t coordinate[DT_MAX_RANK]; /* in the tile; the last is not used */
+};
+
+/* Adds the offset of an index along dimension k; false if the index is outside the tensor. The sum
+ * is exact if the covered span fits 64 bits. */
+static inline bool dt_step_along(const struct dt_window *window, size_t k, int64_t coordinate,
+                                 uint64_t *offset) {
+    const int64_t index = window->origin.at[k] + coordinate;
+    *offset += (uint64_t)index * (uint64_t)window->strides.at[k];
+    return index >= 0 && index < window->shape.at[k];
 }
 
-/* Steps through a tile in row-major order. */
-static inline void dt_next_coordinate(const struct dt_ints *tile, int64_t *coordinate) {
-    for (size_t k = tile->count; k-- > 0;) {
-        if (++coordinate[k] < tile->at[k]) return;
-        coordinate[k] = 0;
+/* The same along every dimension but the last. */
+static inline bool dt_step_to_row(const struct dt_window *window, const struct dt_tile_row *row,
+                                  uint64_t *offset) {
+    bool is_inside = true;
+    for (size_t k = 0; k + 1 < window->tile.count; k++)
+        is_inside &= dt_step_along(window, k, row->coordinate[k], offset);
+    return is_inside;
+}
+
+/* Steps through a tile's rows in row-major order. */
+static inline void dt_next_row(const struct dt_ints *tile, struct dt_tile_row *row) {
+    for (size_t k = tile->count - 1; k-- > 0;) {
+        if (++row->coordinate[k] < tile->at[k]) return;
+        row->coordinate[k] = 0;
     }
 }
 
