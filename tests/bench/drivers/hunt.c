@@ -1,4 +1,5 @@
-/* For each seed, the cases that a campaign tries up to its first finding; 0 if it has none. */
+/* For each seed, the cases that a campaign tries up to its first finding; 0 if it has none.
+ * `digest` judges nothing, and gives one number for all the answers. */
 #include "fuzz/generator.h"
 #include "fuzz/shrink/shrink.h"
 #include "fuzz/shrink/weight.h"
@@ -13,13 +14,40 @@ struct hunt {
     bool is_uniform, shrinks;
 };
 
+static const struct dt_case *case_at(const struct hunt *hunt, uint64_t seed, uint64_t number,
+                                     struct dt_arena *arena) {
+    dt_arena_reset(arena);
+    struct dt_choices choices = dt_choices_seeded(seed, number);
+    choices.is_uniform = hunt->is_uniform;
+    return dt_generate(hunt->family, &choices, &hunt->harness.target->scope, arena);
+}
+
+static int add_to_digest(const char *text, size_t length, void *digest) {
+    for (size_t i = 0; i < length; i++)
+        *(uint64_t *)digest = *(uint64_t *)digest * DT_PCG_MULTIPLIER + (uint8_t)text[i];
+    return 0;
+}
+
+/* The reason for a refusal is left out: a case may break several rules. */
+static void digest_seed(const struct hunt *hunt, uint64_t seed, struct dt_arena *arena) {
+    struct dt_target *target = hunt->harness.target;
+    uint64_t digest = 0;
+    for (uint64_t number = 0; number < hunt->most_cases; number++) {
+        const struct dt_case *any = case_at(hunt, seed, number, arena);
+        struct dt_answer answer;
+        struct dt_error error;
+        require(target->lower(target, &any, 1, &answer, arena, &error), error.text);
+        answer.text = "";
+        json_t *json = dt_answer_write(any->family, &answer);
+        json_dump_callback(json, add_to_digest, &digest, JSON_COMPACT);
+        json_decref(json);
+    }
+    printf("{\"digest\":\"%" PRIx64 "\"}\n", digest);
+}
+
 static void try_seed(const struct hunt *hunt, uint64_t seed, struct dt_arena *arena) {
     for (uint64_t number = 0; number < hunt->most_cases; number++) {
-        dt_arena_reset(arena);
-        struct dt_choices choices = dt_choices_seeded(seed, number);
-        choices.is_uniform = hunt->is_uniform;
-        const struct dt_case *any =
-            dt_generate(hunt->family, &choices, &hunt->harness.target->scope, arena);
+        const struct dt_case *any = case_at(hunt, seed, number, arena);
         if (any == NULL) continue;
         struct dt_attempt attempt = attempt_on(&hunt->harness, any, arena);
         if (!dt_is_finding(attempt.trial.verdict.outcome)) continue;
@@ -32,7 +60,7 @@ static void try_seed(const struct hunt *hunt, uint64_t seed, struct dt_arena *ar
 }
 
 int main(int count, char **arguments) {
-    require(count == 6, "usage: bench_hunt TARGET FAMILY SEEDS CASES find|uniform|shrink");
+    require(count == 6, "usage: bench_hunt TARGET FAMILY SEEDS CASES find|uniform|shrink|digest");
     const struct hunt hunt = {.harness = harness_for(arguments[1]),
                               .family = family_named(arguments[2]),
                               .most_cases = number_in(arguments[4]),
@@ -40,7 +68,7 @@ int main(int count, char **arguments) {
                               .shrinks = strcmp(arguments[5], "shrink") == 0};
     struct dt_arena arena = {0};
     for (uint64_t seed = 1; seed <= number_in(arguments[3]); seed++)
-        try_seed(&hunt, seed, &arena);
+        (strcmp(arguments[5], "digest") == 0 ? digest_seed : try_seed)(&hunt, seed, &arena);
     dt_arena_free(&arena);
     dt_target_close(hunt.harness.target);
     return 0;

@@ -38,4 +38,4 @@ def hunt_units(bench: Bench) -> dict[str, Unit]:
 
 def link(units: dict[str, Unit], replaced: dict[str, Path], output: Path, *flags: str) -> None:
     objects = [replaced.get(source, unit.object_file) for source, unit in units.items()]
-    run(next(iter(units.values())).compiler, *flags, *objects, *LIBRARIES, "-o", output)
+    run(next(iter(units.values())).compiler, "-fuse-ld=gold", *flags, *objects, *LIBRARIES, "-o", output)
