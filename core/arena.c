@@ -59,11 +59,14 @@ char *dt_arena_text(struct dt_arena *arena, const char *from, size_t length) {
 }
 
 char *dt_arena_vprintf(struct dt_arena *arena, const char *format, va_list arguments) {
-    char *text = NULL;
-    const int length = vasprintf(&text, format, arguments);
-    char *kept = dt_arena_text(arena, dt_allocated(length < 0 ? NULL : text), (size_t)length);
-    free(text);
-    return kept;
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    const size_t bytes = (size_t)DT_MAX(length, 0) + 1;
+    char *text = dt_arena_zeroed(arena, bytes);
+    vsnprintf(text, bytes, format, arguments);
+    return text;
 }
 
 char *dt_arena_printf(struct dt_arena *arena, const char *format, ...) {

@@ -2,7 +2,6 @@
 
 #include "oracle/oracle.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct dt_comparison *dt_comparison_new(const struct dt_trial *trial, int64_t elements,
@@ -20,20 +19,6 @@ struct mismatch {
 
 static void note(struct mismatch *first, int64_t destination, int64_t source) {
     if (destination < first->destination) *first = (struct mismatch){destination, source};
-}
-
-static int by_destination(const void *left, const void *right) {
-    const struct dt_run *a = left, *b = right;
-    if (a->destination != b->destination) return a->destination < b->destination ? -1 : 1;
-    return (a->source > b->source) - (a->source < b->source);
-}
-
-static void sort(struct dt_runs *runs) {
-    for (size_t i = 1; i < runs->count; i++) {
-        if (runs->at[i - 1].destination <= runs->at[i].destination) continue;
-        qsort(runs->at, runs->count, sizeof *runs->at, by_destination);
-        return;
-    }
 }
 
 static bool may_read(const struct dt_comparison *c, int64_t source) {
@@ -145,9 +130,9 @@ static bool is_plainly_right(const struct dt_comparison *c) {
 
 bool dt_compare(struct dt_trial *trial, struct dt_comparison *comparison) {
     trial->comparison = comparison;
-    sort(&comparison->expected);
+    dt_runs_sort(&comparison->expected);
     if (is_plainly_right(comparison)) return true;
-    sort(&comparison->actual);
+    dt_runs_sort(&comparison->actual);
     struct mismatch first = {.destination = INT64_MAX};
     find_wrong_writes(comparison, &first);
     find_missing_writes(comparison, &first);

@@ -81,6 +81,9 @@ static inline void dt_pen_add(struct dt_pen *pen, int64_t destination, int64_t s
     pen->next_source = dt_is_address(source) ? source + length : source;
 }
 
+/* By destination. */
+void dt_runs_sort(struct dt_runs *runs);
+
 /* The source of the last run that covers `destination`. A linear search, for reports and tests. */
 int64_t dt_runs_source(const struct dt_runs *runs, int64_t destination);
 
