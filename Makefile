@@ -41,7 +41,7 @@ format:
 	scripts/lint --format
 
 bench: all
-	@scripts/packages mlir fuzzers test
+	@scripts/packages mlir fuzzers test bench
 	tests/bench/run build $(PARTS)
 
 release: all

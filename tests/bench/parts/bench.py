@@ -66,11 +66,12 @@ class Bench:
         rows = self.difftest("faults", "--json").rows
         return [fault for fault in rows if fault["family"] in self.families]
 
-    def fuzz_command(self, *options: object) -> list[object]:
+    def fuzz_command(self, *options: object, store: str = "campaign.db") -> list[str]:
         """A seeded campaign on an empty store."""
-        store = self.scratch / "campaign.db"
-        store.unlink(missing_ok=True)
-        return [self.build / "difftest", "fuzz", "--seed", 1, "--db", store, "--json", *options]
+        path = self.scratch / store
+        path.unlink(missing_ok=True)
+        words = [self.build / "difftest", "fuzz", "--seed", 1, "--db", path, "--json", *options]
+        return [str(word) for word in words]
 
     def fuzz(self, *options: object) -> Run:
         return run(*self.fuzz_command(*options), statuses=(0, 1))

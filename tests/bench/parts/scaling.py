@@ -1,31 +1,40 @@
-"""The gain from a second job, and peak memory as a campaign grows longer."""
+"""The gain from a second job, beside what the machine gives two programs that share nothing."""
 
-import os
 import subprocess
 import time
+from statistics import median
 
 from .bench import Bench, print_table
 
-CASES, LONGEST = 2_000_000, 10_000_000
+CASES, ROUNDS = 200_000, 21
 
 
-def _row(bench: Bench, jobs: int, cases: int) -> list[object]:
+def _seconds(bench: Bench, campaigns: int, jobs: int) -> float:
+    """By the wall clock, for the same cases in each job."""
+    cases = bench.scaled(CASES) * jobs
     options = ("--family", ",".join(bench.families), "--jobs", jobs, "--cases", cases)
-    command = [str(word) for word in bench.fuzz_command(*options)]
-    load, started = os.getloadavg()[0], time.monotonic()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        raise SystemExit(f"{' '.join(command)} failed")
-    seconds, cpu_seconds = time.monotonic() - started, usage.ru_utime + usage.ru_stime
-    rates = [round(cases / seconds), round(cases / cpu_seconds)]
-    return [jobs, cases, *rates, f"{usage.ru_maxrss / 1024:.1f}", f"{load:.1f}"]
+    commands = [bench.fuzz_command(*options, store=f"{n}.db") for n in range(campaigns)]
+    started = time.monotonic()
+    quiet = subprocess.DEVNULL
+    children = [subprocess.Popen(command, stdout=quiet, stderr=quiet) for command in commands]
+    if any([child.wait() for child in children]):
+        raise SystemExit(f"{' '.join(commands[0])} failed")
+    return time.monotonic() - started
 
 
 def measure(bench: Bench) -> None:
-    runs = ((1, CASES), (2, CASES), (2, LONGEST))
-    rows = [_row(bench, jobs, bench.scaled(cases)) for jobs, cases in runs]
-    columns = ["jobs", "cases", "cases a second", "cases a CPU second"]
-    print_table("Jobs and memory", [*columns, "peak MB of a process", "load before"], rows)
-    one, two = (float(str(row[2])) for row in rows[:2])
-    print(f"\nTwo jobs run at {two / one:.2f} times the rate of one.")
+    ways = {"one job": (1, 1), "two jobs": (1, 2), "two campaigns of one job": (2, 1)}
+    rounds = [[_seconds(bench, *way) for way in ways.values()] for _ in range(ROUNDS)]
+    rows = []
+    for place, (name, (campaigns, jobs)) in enumerate(ways.items()):
+        workers, best = campaigns * jobs, min(times[place] for times in rounds)
+        gains = [workers * times[0] / times[place] for times in rounds]
+        best_gain = workers * min(times[0] for times in rounds) / best
+        rate = round(workers * bench.scaled(CASES) / best)
+        spread = f"{min(gains):.2f} to {max(gains):.2f}"
+        rows.append([name, rate, f"{best_gain:.2f}", f"{median(gains):.2f}", spread])
+    print_table(
+        f"Jobs, over {ROUNDS} rounds",
+        ["run", "cases a second, at best", "beside one job", "median of the rounds", "range"],
+        rows,
+    )

@@ -4,23 +4,29 @@ from statistics import geometric_mean
 
 from .bench import ROOT, Bench, print_table, run
 
-CASES, EMPTY_RUNS, BATCH, REPEATS = 300_000, 2_000_000, 32, 3
+CASES, EMPTY_RUNS, BATCH, ROUNDS = 100_000, 1_000_000, 32, 11
 
 
-def _empty_rate(bench: Bench) -> int:
-    source, program = ROOT / "tests/bench/drivers/empty_fuzzer.c", bench.scratch / "empty"
-    run("clang", "-O2", "-fsanitize=fuzzer", source, "-o", program)
-    runs = bench.scaled(EMPTY_RUNS)
-    seconds = min(run(program, f"-runs={runs}", "-seed=1").cpu_seconds for _ in range(REPEATS))
-    return round(runs / seconds)
+def _best_seconds(bench: Bench) -> dict[str, float]:
+    """They take turns, since a shared machine's speed drifts from one second to the next."""
+    source, empty = ROOT / "tests/bench/drivers/empty_fuzzer.c", bench.scratch / "empty"
+    run("clang", "-O2", "-fsanitize=fuzzer", source, "-o", empty)
+    seconds: dict[str, list[float]] = {name: [] for name in ["empty", *bench.families]}
+    for _ in range(ROUNDS):
+        runs = f"-runs={bench.scaled(EMPTY_RUNS)}"
+        seconds["empty"].append(run(empty, runs, "-seed=1").cpu_seconds)
+        for family in bench.families:
+            options = ("--family", family, "--jobs", 1, "--cases", bench.scaled(CASES))
+            seconds[family].append(bench.fuzz(*options).cpu_seconds)
+    return {name: min(times) for name, times in seconds.items()}
 
 
 def measure(bench: Bench) -> None:
-    empty_rate, cases = _empty_rate(bench), bench.scaled(CASES)
+    best, cases = _best_seconds(bench), bench.scaled(CASES)
+    empty_rate = round(bench.scaled(EMPTY_RUNS) / best["empty"])
     rates, speed_rows, size_rows = [], [], []
     for family in bench.families:
-        options = ("--family", family, "--jobs", 1, "--cases", cases)
-        seconds = min(bench.fuzz(*options).cpu_seconds for _ in range(REPEATS))
+        seconds = best[family]
         steps = run(bench.driver("speed"), "engine", family, cases, BATCH).rows[0]
         total = steps["generate"] + steps["lower"] + steps["judge"]
         shares = [f"{steps[step] / total:.0%}" for step in ("generate", "lower", "judge")]
