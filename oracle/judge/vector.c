@@ -323,12 +323,15 @@ static bool has_computed_mask(const struct dt_vector_function *function,
 
 /* There is no device, so every case is legal. A target need not work out a mask, though. */
 static struct dt_legality legality(const struct dt_case *any, struct dt_arena *arena) {
-    (void)arena;
     const struct dt_vector_function function =
         dt_vector_function_of((const struct dt_vector_case *)any);
     struct dt_legality legal = {0};
     for (size_t value = 0; value < function.count; value++)
         legal.may_refuse = legal.may_refuse || has_computed_mask(&function, &function.ops[value]);
+    legal.is_feasible =
+        legal.may_refuse &&
+        dt_vector_evaluate(&function, true, dt_vector_grain_bits(&function, 0), arena).ending ==
+            DT_VECTOR_RETURNED;
     return legal;
 }
 

@@ -87,12 +87,6 @@ static void add_constant(struct dt_chain *chain, const struct dt_vector_type *ty
         dt_chain_list(chain->vector, draw_element(chain, type->element.bits));
 }
 
-static void add_mask(struct dt_chain *chain, const struct dt_vector_type *type) {
-    struct dt_vector_op *op = dt_chain_add(chain->vector, DT_VECTOR_CONSTANT_MASK, type, NULL, 0);
-    for (size_t d = 0; d < type->rank; d++)
-        op->sizes.at[op->sizes.count++] = 1 + dt_chain_offset(chain, type->shape[d] - 1);
-}
-
 int64_t dt_chain_operand(struct dt_chain *chain, const struct dt_vector_type *type) {
     struct dt_vector_case *vector = chain->vector;
     for (size_t value = vector->count; value-- > 0;)
@@ -102,11 +96,10 @@ int64_t dt_chain_operand(struct dt_chain *chain, const struct dt_vector_type *ty
     const bool is_tensor = type->container == DT_IN_TENSOR;
     const bool may_be_constant = type->container != DT_IN_MEMREF && !type->dynamic;
     const int32_t way = dt_chain_below(chain, 16);
-    if (may_be_constant && dt_chance(chain->choices, chain->constants, 8)) {
-        if (is_vector && type->rank > 0 && type->element.bits == 1 && way >= 8)
-            add_mask(chain, type);
-        else
-            add_constant(chain, type);
+    if (is_vector && type->rank > 0 && type->element.bits == 1 && way >= 6 && way < 13) {
+        dt_chain_add_mask(chain, type);
+    } else if (may_be_constant && dt_chance(chain->choices, chain->constants, 8)) {
+        add_constant(chain, type);
     } else if (way >= 14 && (is_vector || is_tensor)) {
         const int64_t scalar = dt_chain_scalar(chain, type->element);
         dt_chain_add(vector, is_vector ? DT_VECTOR_BROADCAST : DT_VECTOR_SPLAT, type, &scalar, 1);

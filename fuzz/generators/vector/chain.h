@@ -62,7 +62,14 @@ int32_t dt_chain_offset(struct dt_chain *chain, int32_t room);
 /* The numbers below `rank`, in a random order. */
 void dt_chain_permute(struct dt_chain *chain, int32_t *order, size_t rank);
 
-/* An operand of that type: an earlier value, an argument, a constant, a splat or poison. */
+/* The mask of a transfer; it takes at most two operations. */
+int64_t dt_chain_transfer_mask(struct dt_chain *chain, const struct dt_vector_type *type);
+
+/* A constant_mask or a create_mask, of rank 1 or more. */
+void dt_chain_add_mask(struct dt_chain *chain, const struct dt_vector_type *type);
+
+/* An operand of that type: an earlier value, an argument, a constant, a mask, a splat or
+ * poison. */
 int64_t dt_chain_operand(struct dt_chain *chain, const struct dt_vector_type *type);
 int64_t dt_chain_scalar(struct dt_chain *chain, struct dt_type element);
 

@@ -152,24 +152,6 @@ bool dt_step_insert_slice(struct dt_chain *chain, int64_t last) {
     return true;
 }
 
-static int64_t draw_mask(struct dt_chain *chain, const struct dt_vector_type *type) {
-    enum { MAX_LISTED = 32 };
-    static const enum dt_vector_kind kinds[] = {DT_VECTOR_CONSTANT_MASK, DT_VECTOR_CREATE_MASK,
-                                                DT_VECTOR_ARGUMENT, DT_VECTOR_CONSTANT};
-    const int32_t count = dt_vector_count(type);
-    const enum dt_vector_kind kind = kinds[dt_chain_below(chain, count > MAX_LISTED ? 2 : 4)];
-    struct dt_vector_op *op = dt_chain_add(chain->vector, kind, type, NULL, 0);
-    for (size_t d = 0; d < type->rank; d++) {
-        if (kind == DT_VECTOR_CONSTANT_MASK)
-            op->sizes.at[op->sizes.count++] = 1 + dt_chain_offset(chain, type->shape[d] - 1);
-        if (kind == DT_VECTOR_CREATE_MASK)
-            dt_chain_index(chain, &op->sizes, dt_chain_below(chain, type->shape[d] + 3) - 1);
-    }
-    for (int32_t n = 0; dt_vector_forms[kind].list && n < count; n++)
-        dt_chain_list(chain->vector, dt_chain_below(chain, 2));
-    return (int64_t)chain->vector->count - 1;
-}
-
 /* The innermost dimensions in order, or any; a read may also repeat along some. */
 static void draw_map(struct dt_chain *chain, size_t memory_rank, size_t vector_rank, bool reads,
                      struct dt_vector_indices *map) {
@@ -211,7 +193,7 @@ static void add_transfer(struct dt_chain *chain, struct dt_vector_op *transfer, 
     }
     const struct dt_vector_type mask = dt_vector_mask_type(vector, &transfer->map);
     const bool is_masked = mask.rank > 0 && dt_chance(chain->choices, 1, 4);
-    if (is_masked) operands[2] = draw_mask(chain, &mask);
+    if (is_masked) operands[2] = dt_chain_transfer_mask(chain, &mask);
     struct dt_vector_op *op = dt_chain_add(
         chain->vector, transfer->kind, transfer->kind == DT_VECTOR_TRANSFER_READ ? vector : memory,
         operands, 2U + is_masked);
