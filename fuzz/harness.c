@@ -6,7 +6,10 @@ bool dt_attempt(const struct dt_harness *harness, const struct dt_case *any,
                 struct dt_attempt *attempt, struct dt_arena *arena, struct dt_error *error) {
     struct dt_target *target = harness->target;
     if (!target->lower(target, &any, 1, &attempt->answer, arena, error)) return false;
-    if (dt_stop_requested()) attempt->answer = dt_unsupported("stopped");
-    attempt->trial = dt_judge(any, &attempt->answer, &harness->terms, arena);
+    static const struct dt_terms no_promise;
+    const bool was_stopped = dt_stop_requested();
+    if (was_stopped) attempt->answer = dt_unsupported("stopped");
+    attempt->trial =
+        dt_judge(any, &attempt->answer, was_stopped ? &no_promise : &harness->terms, arena);
     return true;
 }

@@ -60,6 +60,19 @@ static void judge_refusal(struct dt_trial *trial, const char *why) {
         dt_conclude(trial, DT_REFUSED_LEGAL, "refused", "the case breaks no rule, yet: %s", why);
 }
 
+/* Any target may be unable to express a case, except one that promises its best. */
+static void judge_declining(struct dt_trial *trial, const char *why) {
+    if (dt_promises_its_best(trial->terms)) {
+        trial->legality = dt_oracles[trial->any->family->id]->legality(trial->any, trial->arena);
+        if (trial->legality.not_judged == NULL && !trial->legality.is_unwieldy) {
+            dt_conclude(trial, DT_REFUSED_LEGAL, "declined",
+                        "the case is neither lowered nor refused: %s", why);
+            return;
+        }
+    }
+    settle(trial, DT_UNSUPPORTED, why, why, NULL);
+}
+
 /* A program that goes wrong on an illegal case shows a missing check, not a miscompile. */
 static void blame_illegal_case(struct dt_trial *trial) {
     const dt_rule_set broken = trial->legality.broken, waived = broken & waived_in(trial);
@@ -101,9 +114,7 @@ struct dt_trial dt_judge(const struct dt_case *any, const struct dt_answer *answ
     switch (answer->kind) {
     case DT_ANSWER_PROGRAM:
     case DT_ANSWER_REFUSED: judge_answer(&trial, answer); break;
-    case DT_ANSWER_UNSUPPORTED:
-        settle(&trial, DT_UNSUPPORTED, answer->text, answer->text, NULL);
-        break;
+    case DT_ANSWER_UNSUPPORTED: judge_declining(&trial, answer->text); break;
     case DT_ANSWER_KERNEL: dt_conclude(&trial, DT_UNSUPPORTED, "kernel", "an unread kernel"); break;
     case DT_ANSWER_CRASHED: settle(&trial, DT_CRASH, answer->cause, answer->text, NULL); break;
     case DT_ANSWER_TIMED_OUT: settle(&trial, DT_TIMEOUT, "no-answer", answer->text, NULL); break;

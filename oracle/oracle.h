@@ -23,6 +23,7 @@ struct dt_legality {
     dt_rule_set broken;     /* none: the case must not be refused */
     bool may_refuse;        /* legal, yet refusing is right too: a dynamic value, an open point */
     bool is_feasible;       /* even so, it is known how to lower it */
+    bool is_unwieldy;       /* its program may be past the limits of an answer */
     const char *not_judged; /* or why no answer to it is judged: the cause of an `unsupported` */
 };
 

@@ -235,15 +235,17 @@ static int64_t draw_start(const struct plan *plan, int64_t size, int64_t extent,
     return start / step * step;
 }
 
-/* Beside an end of a signed 32-bit operand, or where its low 32 bits look small. */
-static int64_t draw_far_start(const struct plan *plan, int64_t scale, int64_t step,
+/* So that the tile starts or ends beside an end of a signed 32-bit operand, or where its low 32
+ * bits look small. */
+static int64_t draw_far_start(const struct plan *plan, int64_t scale, int64_t extent, int64_t step,
                               bool may_be_negative) {
     if (dt_chance(plan->choices, 1, 4))
         return (INT64_C(1) << 32) * scale + dt_between(plan->choices, 0, 4) * step;
     const int64_t end = (INT64_C(1) << 31) * scale;
-    if (may_be_negative && dt_chance(plan->choices, 1, 2))
+    if (may_be_negative && dt_chance(plan->choices, 1, 3))
         return dt_near(plan->choices, -end, step);
-    return dt_near(plan->choices, end - step, step);
+    const int64_t before = dt_chance(plan->choices, 1, 2) ? rounded_up(extent, step) : step;
+    return dt_near(plan->choices, end - before, step);
 }
 
 static void draw_origin(const struct plan *plan) {
@@ -260,8 +262,9 @@ static void draw_origin(const struct plan *plan) {
     *y = draw_start(plan, shape[plan->down], extents[plan->down], 1, true);
     if (plan->strain == ODD_X) *x += part_of(plan, plan->unit_bytes);
     if (plan->strain == FAR_X)
-        *x = draw_far_start(plan, DT_MAX(elements_in(plan, 1), 1), step, is_aligned);
-    if (plan->strain == FAR_Y) *y = draw_far_start(plan, 1, 1, true);
+        *x = draw_far_start(plan, DT_MAX(elements_in(plan, 1), 1), extents[plan->along], step,
+                            is_aligned);
+    if (plan->strain == FAR_Y) *y = draw_far_start(plan, 1, extents[plan->down], 1, true);
 }
 
 /* Offset and batches move the first element; the address then puts it where the plan wants it. */
@@ -283,6 +286,7 @@ static void draw_base(const struct plan *plan) {
     const int64_t moved_bytes = elements * block->type.bits / 8 % alignment;
     block->address = dt_edge(plan->choices, (INT64_C(1) << 48) / alignment) * alignment +
                      (plan->shift_bytes + alignment - moved_bytes) % alignment;
+    if (elements < 0 && dt_chance(plan->choices, 1, 8)) block->address %= alignment;
     if (plan->strain != ODD_BASE) return;
     if (block->type.bits < 32 && dt_chance(plan->choices, 2, 3))
         block->offset += part_of(plan, plan->unit_bytes);

@@ -1,8 +1,9 @@
 #include "fuzz/generators/block_chains.h"
 
+#include "lowering/engine/engine.h"
 #include "oracle/reference/fold.h"
 
-enum { MAX_DEPTH = 5, OP_WEIGHT = 4096, BIT_WEIGHT = 16 };
+enum { MAX_DEPTH = DT_ENGINE_FOLD_DEPTH - 1, OP_WEIGHT = 4096, BIT_WEIGHT = 16 };
 
 /* A chain is built backwards: an operation is drawn, then the operand that makes it give `bits`. */
 struct chain {

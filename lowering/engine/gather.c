@@ -173,9 +173,8 @@ struct dt_gather_place dt_gather_lane_place(const struct dt_gather_case *gather,
     return (struct dt_gather_place){position / plan->columns, position % plan->columns};
 }
 
-/* Sets all coordinates but the last. False if the row lies outside the tensor. */
-static bool locate_row(const struct dt_window *window, const struct dt_ints *tile, int64_t row,
-                       struct dt_ints *coordinates) {
+bool dt_gather_locate_row(const struct dt_window *window, const struct dt_ints *tile, int64_t row,
+                          struct dt_ints *coordinates) {
     bool is_inside = true;
     coordinates->count = tile->count;
     for (size_t k = tile->count - 1; k-- > 0;) {
@@ -186,22 +185,12 @@ static bool locate_row(const struct dt_window *window, const struct dt_ints *til
     return is_inside;
 }
 
-bool dt_gather_source(const struct dt_gather_rules *rules, const struct dt_gather_case *gather,
-                      const struct dt_gather_plan *plan, struct dt_gather_place place,
-                      struct dt_ints *coordinates) {
-    const struct dt_window *window = &gather->window;
-    const size_t last = window->tile.count - 1;
-    coordinates->at[last] = window->origin.at[last] + rules->source_column(&plan->swizzle, place);
-    return locate_row(window, &plan->tile, place.row, coordinates) &&
-           coordinates->at[last] < window->shape.at[last];
-}
-
 /* The addresses */
 
 /* Elements from the tensor's start to a row's, or DT_NONE for a row outside it. */
 static int64_t row_index(const struct dt_window *window, const struct dt_ints *tile, int64_t row) {
     struct dt_ints coordinates;
-    if (!locate_row(window, tile, row, &coordinates)) return DT_NONE;
+    if (!dt_gather_locate_row(window, tile, row, &coordinates)) return DT_NONE;
     int64_t index = 0;
     for (size_t k = 0; k + 1 < tile->count; k++)
         index += coordinates.at[k] * window->strides.at[k];

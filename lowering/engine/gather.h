@@ -57,9 +57,8 @@ struct dt_gather_place dt_gather_lane_place(const struct dt_gather_case *gather,
                                             const struct dt_gather_plan *plan, int64_t load,
                                             int64_t wave, int64_t lane);
 
-/* The coordinates in the tensor that a place is loaded from. False if it is masked. */
-bool dt_gather_source(const struct dt_gather_rules *rules, const struct dt_gather_case *gather,
-                      const struct dt_gather_plan *plan, struct dt_gather_place place,
-                      struct dt_ints *coordinates);
+/* Sets a row's coordinates in the tensor, all but the last. False if it lies outside. */
+bool dt_gather_locate_row(const struct dt_window *window, const struct dt_ints *tile, int64_t row,
+                          struct dt_ints *coordinates);
 
 #endif

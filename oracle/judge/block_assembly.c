@@ -231,10 +231,12 @@ static bool layouts_fit(struct dt_trial *trial, const struct dt_block_case *bloc
 
 bool dt_block_assemble(struct dt_trial *trial, const struct dt_block_matrix *matrix,
                        const struct dt_block_program *program, struct dt_runs *tile) {
-    size_t placed = 0;
-    for (size_t i = 0; i < program->loads.count; i++)
-        placed += program->loads.at[i].at.count > 0;
-    if (placed != 0 && placed != program->loads.count) {
+    size_t placed = 0, unplaced = 0;
+    for (size_t i = 0; i < program->loads.count; i++) {
+        placed += program->loads.at[i].at.count == 2;
+        unplaced += program->loads.at[i].at.count == 0;
+    }
+    if (DT_MAX(placed, unplaced) != program->loads.count) {
         dt_conclude(trial, DT_CRASH, "nonsense", "either every load has `at`, or none has");
         return false;
     }

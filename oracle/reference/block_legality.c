@@ -183,6 +183,17 @@ static bool can_be_covered(const struct dt_block_matrix *matrix, const struct su
            fits_32_bits((dt_wide)matrix->origin[surface->across] + extents[surface->across] - 1);
 }
 
+/* It may need a load for each element, or an operand that scales a long expression. */
+static bool is_unwieldy(const struct dt_block_case *block) {
+    bool has_long_expression = false;
+    for (size_t axis = 0; axis < 2; axis++)
+        has_long_expression |=
+            DT_MAX(block->shape_expressions[axis].count, block->stride_expressions[axis].count) >
+            2 * DT_FOLD_MAX_EXPRESSION_OPS / 3;
+    return has_long_expression ||
+           dt_ints_product(&block->window.tile) > DT_BLOCK_MAX_LOADS / block->blocks;
+}
+
 bool dt_block_takes_one_load(const struct dt_block_matrix *matrix) {
     const struct surface surface = surface_of(matrix);
     return !surface.is_broadcast && is_one_load(matrix->block, &surface);
@@ -212,5 +223,6 @@ struct dt_legality dt_block_legality(const struct dt_case *any, struct dt_arena 
                       !dt_block_takes_one_load(&matrix),
         .is_feasible = !moves_left_edge && is_provably_aligned(block, &surface) &&
                        can_be_covered(&matrix, &surface),
+        .is_unwieldy = is_unwieldy(block),
     };
 }

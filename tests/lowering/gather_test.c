@@ -92,11 +92,13 @@ static void the_plan_gives_a_lanes_coordinates_and_mask(void **state) {
     struct dt_gather_plan plan;
     struct dt_ints at;
     assert_null(dt_gather_make_plan(&dt_gather_right_rules, gather, &plan));
-    struct dt_gather_place place = dt_gather_lane_place(gather, &plan, 0, 0, 22);
-    assert_true(dt_gather_source(&dt_gather_right_rules, gather, &plan, place, &at));
-    assert_memory_equal(at.at, ((int64_t[]){2, 4, 5}), 3 * sizeof(int64_t));
-    place = dt_gather_lane_place(gather, &plan, 0, 0, 23);
-    assert_false(dt_gather_source(&dt_gather_right_rules, gather, &plan, place, &at));
+    const struct dt_gather_place place = dt_gather_lane_place(gather, &plan, 0, 0, 22);
+    assert_int_equal(place.column, 2);
+    assert_true(dt_gather_locate_row(&gather->window, &plan.tile, place.row, &at));
+    assert_memory_equal(at.at, ((int64_t[]){2, 4}), 2 * sizeof(int64_t));
+    struct dt_window shorter = gather->window;
+    shorter.shape.at[1] = 4;
+    assert_false(dt_gather_locate_row(&shorter, &plan.tile, place.row, &at));
 }
 
 static void refusals_name_their_cause(void **state) {

@@ -47,8 +47,31 @@ static void a_promise_is_held_only_against_who_makes_it(void **state) {
     }
 }
 
+static void the_engine_may_decline_only_what_an_answer_cannot_hold(void **state) {
+    (void)state;
+    static const struct {
+        const char *keys;
+        enum dt_outcome outcome;
+    } rows[] = {
+        {BLOCK "'tile':[8,16]", DT_REFUSED_LEGAL},
+        {BLOCK "'tile':[128,128]", DT_REFUSED_LEGAL},
+        {BLOCK "'tile':[129,128]", DT_UNSUPPORTED},
+        {GATHER "'tile':[16]", DT_REFUSED_LEGAL},
+    };
+    const struct dt_terms anyones = {0}, engines = {.fold_depth = DT_ENGINE_FOLD_DEPTH};
+    const struct dt_answer answer = dt_unsupported("no");
+    for (size_t i = 0; i < DT_COUNT(rows); i++) {
+        const struct dt_case *any = test_case(dt_arena_printf(test_arena(), "{%s}", rows[i].keys));
+        assert_int_equal(dt_judge(any, &answer, &anyones, test_arena()).verdict.outcome,
+                         DT_UNSUPPORTED);
+        assert_int_equal(dt_judge(any, &answer, &engines, test_arena()).verdict.outcome,
+                         rows[i].outcome);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_promise_is_held_only_against_who_makes_it)};
+        cmocka_unit_test(a_promise_is_held_only_against_who_makes_it),
+        cmocka_unit_test(the_engine_may_decline_only_what_an_answer_cannot_hold)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

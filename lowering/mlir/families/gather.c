@@ -48,6 +48,16 @@ static void set_argument(struct dt_wave *wave, size_t argument, size_t lane, int
         dt_number_value(number);
 }
 
+/* The coordinates in the tensor that a place is loaded from. False if it is masked. */
+static bool locate(const struct dt_window *window, const struct dt_gather_plan *plan,
+                   struct dt_gather_place place, struct dt_ints *coordinates) {
+    const size_t last = window->tile.count - 1;
+    coordinates->at[last] =
+        window->origin.at[last] + dt_gather_right_rules.source_column(&plan->swizzle, place);
+    return dt_gather_locate_row(window, &plan->tile, place.row, coordinates) &&
+           coordinates->at[last] < window->shape.at[last];
+}
+
 /* Runs the lowered function for one load of one wave, then masks the lanes that the plan masks. */
 static bool run_load(struct dt_launch *launch, const struct dt_gather_plan *plan, int64_t load) {
     const struct dt_gather_case *gather = (const struct dt_gather_case *)launch->any;
@@ -59,7 +69,7 @@ static bool run_load(struct dt_launch *launch, const struct dt_gather_plan *plan
         const struct dt_gather_place place =
             dt_gather_lane_place(gather, plan, load, wave->number, (int64_t)lane);
         struct dt_ints indices;
-        is_inside[lane] = dt_gather_source(&dt_gather_right_rules, gather, plan, place, &indices);
+        is_inside[lane] = locate(&gather->window, plan, place, &indices);
         set_argument(wave, LDS_ROW, lane, first.row);
         set_argument(wave, LDS_COLUMN, lane, first.column);
         for (size_t k = 0; k < indices.count; k++)
