@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const struct dt_type types[] = {DT_FLOAT(32), DT_FLOAT(16), DT_INT(32), DT_INT(8),
-                                       DT_BF16,      DT_INT(64),   DT_INT(24)};
+                                       DT_BF16,      DT_INT(64),   DT_INT(24), DT_INT(128)};
 
 static void add_entry(struct dt_lane_map *map, struct dt_type type, int64_t lanes) {
     map->at[map->count++] = (struct dt_lane_entry){type, lanes};
@@ -40,13 +40,17 @@ static void draw_device(struct dt_choices *choices, struct dt_device *any) {
     for (size_t i = 0; i < DT_COUNT(types); i++) {
         /* What a load does with a word of several elements is not documented. */
         if (types[i].bits < device->word_size * 8 || (i > 0 && dt_chance(choices, 1, 2))) continue;
+        /* An element need not fill its last byte. */
+        struct dt_type type = types[i];
+        if (type.bits == 24)
+            type.bits -= (uint8_t)(dt_chance(choices, 1, 2) ? dt_draw(choices, 8) : 0);
         const int64_t group = 4 * draw_size(choices, 2);
         const int64_t groups = dt_chance(choices, 1, 100) ? 85 : dt_between(choices, 1, 4);
-        add_entry(&device->lanes, types[i], group * groups);
+        add_entry(&device->lanes, type, group * groups);
         if (dt_chance(choices, 1, 8))
-            add_entry(&device->sub_simd_lanes, types[i], dt_between(choices, -1, 5));
+            add_entry(&device->sub_simd_lanes, type, dt_between(choices, -1, 5));
         else if (!dt_chance(choices, 1, 12))
-            add_entry(&device->sub_simd_lanes, types[i], group);
+            add_entry(&device->sub_simd_lanes, type, group);
     }
 }
 

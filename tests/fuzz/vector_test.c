@@ -15,7 +15,7 @@ static struct dt_vector_case *generate(const struct dt_family_scope *scope, uint
 static void cases_are_well_formed_defined_and_use_every_operation(void **state) {
     (void)state;
     struct dt_arena arena = {0};
-    uint32_t kinds = 0;
+    uint32_t kinds = 0, unknown_masks = 0;
     for (uint64_t number = 0; number < 20000; number++) {
         dt_arena_reset(&arena);
         struct dt_vector_case *vector = generate(&(struct dt_family_scope){0}, number, &arena);
@@ -26,13 +26,16 @@ static void cases_are_well_formed_defined_and_use_every_operation(void **state) 
         const struct dt_answer answer = dt_lowered(&itself);
         const struct dt_trial trial =
             dt_judge(&vector->head, &answer, &(struct dt_terms){0}, &arena);
-        if (trial.verdict.outcome != DT_AGREE)
+        if (strcmp(trial.verdict.cause, "a mask that is not known") == 0)
+            unknown_masks++;
+        else if (trial.verdict.outcome != DT_AGREE)
             fail_msg("case %d: %s", (int)number, trial.verdict.detail);
         for (size_t value = 0; value < vector->count; value++)
             kinds |= UINT32_C(1) << vector->ops[value].kind;
     }
     dt_arena_free(&arena);
     assert_int_equal(kinds, (UINT32_C(1) << DT_VECTOR_PERMUTE) - 1);
+    assert_in_range(unknown_masks, 1, 100);
 }
 
 static void pipelines_are_mixed_after_the_opening_and_shared_by_neighbours(void **state) {

@@ -123,14 +123,51 @@ static uint16_t put_term(struct expression *expression, unsigned size) {
 
 /* More quotients, all different, than a simplifier may have made room for. */
 static uint16_t put_long_sum(struct expression *expression) {
-    const uint16_t dim = term(expression, DT_FOLD_TERM_DIM, expression->operands[0], 0);
-    uint16_t sum = dim;
-    for (int64_t divisor = dt_between(expression->choices, 7, 13); divisor > 1; divisor--) {
+    struct dt_choices *choices = expression->choices;
+    uint16_t dividend = term(expression, DT_FOLD_TERM_DIM, expression->operands[0], 0);
+    if (dt_chance(choices, 1, 2)) {
+        const uint16_t offset = number(expression, dt_between(choices, 1, 1000));
+        dividend = term(expression, DT_FOLD_TERM_ADD, dividend, offset);
+    }
+    uint16_t sum = dividend;
+    for (int64_t divisor = dt_between(choices, 5, 13); divisor > 1; divisor--) {
         const enum dt_fold_code division = draw_division(expression);
-        const uint16_t quotient = term(expression, division, dim, number(expression, divisor));
-        sum = term(expression, draw_sign(expression), sum, quotient);
+        const uint16_t quotient = term(expression, division, dividend, number(expression, divisor));
+        const size_t side = dt_chance(choices, 1, 4);
+        const uint16_t pair[] = {sum, quotient};
+        sum = term(expression, draw_sign(expression), pair[side], pair[1 - side]);
     }
     return sum;
+}
+
+/* Divisions one inside another, often as deep as an expression may be. Writing a remainder out as
+ * a - (a floordiv b) * b doubles it, so only a few are remainders. */
+static uint16_t put_tower(struct expression *expression) {
+    enum { MAX_REMAINDERS = 10, MAX_HEIGHT = DT_FOLD_MAX_AFFINE_DEPTH - 2 };
+    struct dt_choices *choices = expression->choices;
+    const int64_t remainders = dt_between(choices, 0, MAX_REMAINDERS);
+    int64_t height = dt_chance(choices, 1, 2) ? dt_between(choices, 4, MAX_HEIGHT)
+                                              : MAX_HEIGHT - dt_between(choices, 0, 2 * remainders);
+    uint16_t tower = term(expression, DT_FOLD_TERM_DIM, expression->operands[0], 0);
+    for (; height > 0; height--) {
+        const enum dt_fold_code code = height <= remainders       ? DT_FOLD_TERM_MOD
+                                       : dt_chance(choices, 1, 2) ? DT_FOLD_TERM_CEILDIV
+                                                                  : DT_FOLD_TERM_FLOORDIV;
+        const int64_t divisor = code == DT_FOLD_TERM_MOD ? 2 * height + 1 : 2;
+        tower = term(expression, code, tower, number(expression, divisor));
+    }
+    return tower;
+}
+
+static uint16_t put_root(struct expression *expression) {
+    enum { TERM, LONG_SUM, TOWER, TOWER_OPS = 2 * DT_FOLD_MAX_AFFINE_DEPTH };
+    const bool has_room = expression->builder->fold->count + TOWER_OPS < DT_FOLD_MAX_CASE_OPS / 2;
+    const uint8_t weights[] = {[TERM] = 190, [LONG_SUM] = 8, [TOWER] = has_room ? 2 : 0};
+    switch (dt_weighted(expression->choices, weights, DT_COUNT(weights))) {
+    case LONG_SUM: return put_long_sum(expression);
+    case TOWER: return put_tower(expression);
+    default: return put_term(expression, (unsigned)dt_between(expression->choices, 0, 5));
+    }
 }
 
 uint16_t dt_fold_put_affine(struct dt_fold_builder *builder, const uint16_t *operands) {
@@ -140,9 +177,7 @@ uint16_t dt_fold_put_affine(struct dt_fold_builder *builder, const uint16_t *ope
     expression.unit = DT_PICK(builder->choices, units);
     for (size_t i = 0; i < FACTOR_COUNT; i++)
         expression.factors[i] = put_new_factor(&expression);
-    uint16_t root = dt_chance(builder->choices, 1, 50)
-                        ? put_long_sum(&expression)
-                        : put_term(&expression, (unsigned)dt_between(builder->choices, 0, 5));
+    uint16_t root = put_root(&expression);
     if (dt_chance(builder->choices, 2, 3)) {
         const uint16_t divisor = put_factor(&expression);
         root = term(&expression, draw_division(&expression), root, divisor);

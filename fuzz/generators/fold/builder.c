@@ -272,6 +272,18 @@ static struct dt_fold_type draw_main_type(struct dt_fold_builder *builder) {
     return type;
 }
 
+/* Nothing tells how an unknown pass works, or a target that names no passes. */
+static void guess_method(struct dt_fold_builder *builder) {
+    static const uint8_t weights[DT_FOLD_METHOD_COUNT] = {[DT_FOLD_REWRITES] = 12,
+                                                          [DT_FOLD_INFERS_RANGES] = 4,
+                                                          [DT_FOLD_NARROWS_CASTS] = 1,
+                                                          [DT_FOLD_NARROWS_RANGES] = 1};
+    const struct dt_family_scope *scope = builder->scope;
+    if (builder->pipeline.is_unknown || (scope->passes.count == 0 && scope->pipeline == NULL))
+        builder->pipeline.method =
+            (enum dt_fold_method)dt_weighted(builder->choices, weights, DT_COUNT(weights));
+}
+
 struct dt_fold_builder dt_fold_builder_start(struct dt_choices *choices,
                                              const struct dt_family_scope *scope,
                                              struct dt_fold_case *fold) {
@@ -281,6 +293,7 @@ struct dt_fold_builder dt_fold_builder_start(struct dt_choices *choices,
     fold->passes[0] = '\0';
     dt_fold_draw_passes(choices, scope, fold->passes);
     builder.pipeline = dt_fold_pipeline_of(fold->passes, scope->lacks);
+    guess_method(&builder);
     builder.codes = builder.pipeline.codes;
     for (unsigned code = 0; code < DT_FOLD_CODE_COUNT; code++)
         if (dt_fold_kinds[code].needs & scope->lacks) builder.codes &= ~(UINT64_C(1) << code);

@@ -53,11 +53,13 @@ static uint64_t widths_named(const char *text) {
 }
 
 struct dt_fold_pipeline dt_fold_pipeline_of(const char *passes, uint64_t lacks) {
-    struct dt_fold_pipeline pipeline = {.widths = widths_named(passes), .codes = UINT64_MAX};
+    struct dt_fold_pipeline pipeline = {
+        .widths = widths_named(passes), .codes = UINT64_MAX, .is_unknown = true};
     for (size_t i = 0; i < DT_COUNT(known_passes); i++) {
-        if (known_passes[i].method <= pipeline.method) continue;
+        if (!pipeline.is_unknown && known_passes[i].method <= pipeline.method) continue;
         const char *pass = strstr(passes, known_passes[i].name);
         if (pass == NULL) continue;
+        pipeline.is_unknown = false;
         pipeline.method = known_passes[i].method;
         if (pipeline.method != DT_FOLD_SPLITS_INTEGERS) continue;
         const char *option = pass + strcspn(pass, "=,)");

@@ -14,7 +14,7 @@
 
 /* A pipeline has the last of these that any of its passes has. */
 enum dt_fold_method {
-    DT_FOLD_REWRITES,        /* matches patterns of a few operations; so does any unknown pass */
+    DT_FOLD_REWRITES,        /* matches patterns of a few operations */
     DT_FOLD_EXPANDS,         /* replaces single operations by simpler ones */
     DT_FOLD_LOWERS_AFFINE,   /* the same, for affine.apply */
     DT_FOLD_INFERS_RANGES,   /* bounds each value, and acts on the bounds */
@@ -26,6 +26,7 @@ enum dt_fold_method {
 
 struct dt_fold_pipeline {
     enum dt_fold_method method;
+    bool is_unknown;    /* it has no pass that is known, and is taken to rewrite */
     uint64_t widths;    /* those that its options name, as bit w-1 for the width w */
     unsigned half_bits; /* of the integers that it splits, or 0 */
     uint64_t codes;     /* the operations that it takes */

@@ -17,6 +17,7 @@ struct dt_chain {
     uint32_t unit_extents; /* out of 8: how many extents are 1 */
     uint32_t run_time;     /* out of 8: how many indices and tensor extents are no literals */
     uint32_t constants;    /* out of 8: how many fresh operands are constants */
+    uint32_t masks;        /* out of 8: how many transfers have one */
     bool has_poison;
     bool keeps_element; /* the scope names its types */
 };

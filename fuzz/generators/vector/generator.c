@@ -141,6 +141,7 @@ static void generate(struct dt_choices *choices, const struct dt_family_scope *s
     chain.unit_extents = 1 + (uint32_t)dt_draw(choices, 4);
     chain.run_time = DT_PICK(choices, shares);
     chain.constants = DT_PICK(choices, shares);
+    chain.masks = dt_chance(choices, 1, 4) ? 7 : 1;
     chain.has_poison = !(scope->lacks & DT_VECTOR_LACKS_POISON) && dt_chance(choices, 1, 3);
     const enum theme theme = draw_theme(choices, vector->passes);
     uint8_t weights[DT_COUNT(steps)];

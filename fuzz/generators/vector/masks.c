@@ -43,9 +43,25 @@ static int64_t add_plain(struct dt_chain *chain, const struct dt_vector_type *ty
     return (int64_t)chain->vector->count - 1;
 }
 
+/* Rewrites that join two transfers ask whether they have one mask. */
+static int64_t recall_mask(struct dt_chain *chain, const struct dt_vector_type *type) {
+    for (size_t value = chain->vector->count; value-- > 0;) {
+        const struct dt_vector_op *op = &chain->vector->ops[value];
+        const bool is_known = op->kind == DT_VECTOR_CONSTANT_MASK ||
+                              op->kind == DT_VECTOR_CREATE_MASK ||
+                              (op->operands.count == 0 && op->list.count > 0);
+        if (is_known && op->type.container == DT_IN_VECTOR && op->type.element.bits == 1 &&
+            dt_vector_same_shape(&op->type, type) && dt_chance(chain->choices, 3, 4))
+            return (int64_t)value;
+    }
+    return -1;
+}
+
 int64_t dt_chain_transfer_mask(struct dt_chain *chain, const struct dt_vector_type *type) {
     static const enum dt_vector_kind reshapes[] = {DT_VECTOR_BROADCAST, DT_VECTOR_SHAPE_CAST,
                                                    DT_VECTOR_TRANSPOSE, DT_VECTOR_BITCAST};
+    const int64_t earlier = recall_mask(chain, type);
+    if (earlier >= 0) return earlier;
     if (!dt_chance(chain->choices, 1, 4)) return add_plain(chain, type);
     const enum dt_vector_kind kind = DT_PICK(chain->choices, reshapes);
     struct dt_vector_type source = *type;

@@ -192,7 +192,7 @@ static void add_transfer(struct dt_chain *chain, struct dt_vector_op *transfer, 
                           dt_chance(chain->choices, promises, 2));
     }
     const struct dt_vector_type mask = dt_vector_mask_type(vector, &transfer->map);
-    const bool is_masked = mask.rank > 0 && dt_chance(chain->choices, 1, 4);
+    const bool is_masked = mask.rank > 0 && dt_chance(chain->choices, chain->masks, 8);
     if (is_masked) operands[2] = dt_chain_transfer_mask(chain, &mask);
     struct dt_vector_op *op = dt_chain_add(
         chain->vector, transfer->kind, transfer->kind == DT_VECTOR_TRANSFER_READ ? vector : memory,

@@ -66,6 +66,7 @@ int main(int count, char **arguments) {
                               .most_cases = number_in(arguments[4]),
                               .is_uniform = strcmp(arguments[5], "uniform") == 0,
                               .shrinks = strcmp(arguments[5], "shrink") == 0};
+    require(hunt.harness.target->scope.of[hunt.family->id].included, "the family is out of scope");
     struct dt_arena arena = {0};
     for (uint64_t seed = 1; seed <= number_in(arguments[3]); seed++)
         (strcmp(arguments[5], "digest") == 0 ? digest_seed : try_seed)(&hunt, seed, &arena);

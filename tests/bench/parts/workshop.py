@@ -11,7 +11,8 @@ from .mutation import Mutant
 from .objects import hunt_units, link
 
 CASES, DIGESTED_CASES, CPU_SECONDS = 100_000, 20_000, 30
-ARENA = "core/arena.c"
+# Only with the sanitizers do these mark the end of what they hand to the engine.
+SUPPLIERS = ("core/arena.c", "fuzz/harness.c")
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 ENVIRONMENT = {"ASAN_OPTIONS": "detect_leaks=0:hard_rss_limit_mb=1000:symbolize=0"}
 
@@ -49,12 +50,11 @@ class Workshop:
         self.scratch, self.units = bench.scratch, hunt_units(bench)
         paths = [path for path in sorted(self.units) if path.startswith("lowering/engine/")]
         self.texts = {path: (ROOT / path).read_text() for path in paths}
-        # Only with the sanitizers does the arena mark the end of each allocation.
-        self.arena = {ARENA: self._sanitized(ARENA)}
+        self.suppliers = {path: self._sanitized(path) for path in SUPPLIERS}
 
         unchanged = self.scratch / "unchanged"
         objects = {path: self._sanitized(path) for path in paths}
-        link(self.units, self.arena | objects, unchanged, *SANITIZERS)
+        link(self.units, self.suppliers | objects, unchanged, *SANITIZERS)
         # A finding in the engine itself would count as catching every mutant.
         if _hunt(unchanged, bench.families) is not None:
             raise SystemExit("the unchanged engine does not pass")
@@ -77,7 +77,7 @@ class Workshop:
             command = unit.compile_command(source, changed, "-pedantic-errors", *SANITIZERS)
             if subprocess.run(command, capture_output=True).returncode != 0:
                 return None
-            link(self.units, {**self.arena, mutant.path: changed}, program, *SANITIZERS)
+            link(self.units, {**self.suppliers, mutant.path: changed}, program, *SANITIZERS)
             families = families_of(mutant.path)
             if caught := _hunt(program, families):
                 return caught
