@@ -38,13 +38,13 @@ static void cases_are_well_formed_defined_and_use_every_operation(void **state) 
     assert_in_range(unknown_masks, 1, 100);
 }
 
-static void pipelines_are_mixed_after_the_opening_and_shared_by_neighbours(void **state) {
+static void pipelines_are_mixed_and_shared_by_neighbours(void **state) {
     (void)state;
     const char *passes[] = {"one", "two"};
     struct dt_family_scope scope = {.passes = {DT_COUNT(passes), passes}};
     size_t changes = 0;
     const char *last = "";
-    for (uint64_t number = 8192; number < 8192 + 5120; number++) {
+    for (uint64_t number = 0; number < 5120; number++) {
         const char *pipeline = generate(&scope, number, test_arena())->passes;
         changes += strcmp(pipeline, last) != 0;
         last = pipeline;
@@ -89,12 +89,20 @@ static void a_planted_bug_shrinks_to_two_operations(void **state) {
     assert_in_range(dt_vector_count(&vector->ops[2].type), 1, 8);
 }
 
+static void a_mask_that_is_worked_out_leaves_no_trace_in_the_cause(void **state) {
+    (void)state;
+    test_expect(1, "difftest fuzz --target fault:vector-03 --seed 1 --cases 100000");
+    test_expect(0, "! difftest list | grep -E 'broadcast|bitcast|shape_cast|transpose'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cases_are_well_formed_defined_and_use_every_operation),
-        cmocka_unit_test(pipelines_are_mixed_after_the_opening_and_shared_by_neighbours),
+        cmocka_unit_test(pipelines_are_mixed_and_shared_by_neighbours),
         cmocka_unit_test(a_dimension_shrinks_throughout_a_function),
         cmocka_unit_test_setup(a_planted_bug_shrinks_to_two_operations, test_fresh_folder),
+        cmocka_unit_test_setup(a_mask_that_is_worked_out_leaves_no_trace_in_the_cause,
+                               test_fresh_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

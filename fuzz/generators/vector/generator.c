@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PIPELINE_STRETCH = 128, CHEAP_OPENING = 64 * PIPELINE_STRETCH };
+enum { PIPELINE_STRETCH = 128 };
 
 #define SPLAT_CAUSE " a splat"
 
@@ -42,8 +42,7 @@ static void add_pass(char *pipeline, const char *pass) {
 }
 
 /* Folding alone has the most rewrites, and costs a fifteenth of what other passes do. Seven cases
- * in eight give it a third of the time. It also opens a run: a finding of another pass takes up to
- * 15 s to shrink, so a short run that began with those would see few cases. */
+ * in eight give it a third of the time. */
 static void draw_pipeline(struct dt_choices *choices, const struct dt_family_scope *scope,
                           char *pipeline) {
     pipeline[0] = '\0';
@@ -51,8 +50,7 @@ static void draw_pipeline(struct dt_choices *choices, const struct dt_family_sco
         add_pass(pipeline, scope->pipeline);
         return;
     }
-    const bool is_opening = choices->source == DT_FROM_PCG && choices->number < CHEAP_OPENING;
-    const bool is_plain = scope->passes.count == 0 || is_opening || !dt_chance(choices, 1, 8);
+    const bool is_plain = scope->passes.count == 0 || !dt_chance(choices, 1, 8);
     for (int count = is_plain ? 0 : 1 + dt_chance(choices, 1, 8); count > 0; count--)
         add_pass(pipeline, scope->passes.at[dt_draw(choices, scope->passes.count)]);
     if (is_plain || dt_chance(choices, 1, 8)) add_pass(pipeline, DT_VECTOR_PLAIN_PIPELINE);

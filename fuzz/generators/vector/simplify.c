@@ -2,6 +2,7 @@
  * Operations also turn into plainer ones, so that one bug ends up as one shape of function. */
 #include "fuzz/generators/vector/chain.h"
 #include "fuzz/generators/vector/parts.h"
+#include "oracle/reference/vector.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -90,11 +91,35 @@ static bool is_mask(const struct dt_vector_case *vector, size_t value) {
     return false;
 }
 
+/* A mask that is worked out becomes the constant that it comes to. */
+static void offer_known_mask(const struct dt_vector_case *vector, size_t value,
+                             struct dt_candidates *candidates) {
+    struct dt_vector_function head = dt_vector_function_of(vector);
+    head.count = value + 1;
+    struct dt_arena arena = {0};
+    const struct dt_vector_outcome mask =
+        dt_vector_evaluate(&head, true, dt_vector_grain_bits(&head, 0), &arena);
+    if (mask.ending == DT_VECTOR_RETURNED &&
+        vector->number_count + (size_t)mask.result.count <= DT_VECTOR_MAX_NUMBERS) {
+        struct dt_vector_case *edited = dt_candidate(candidates);
+        edited->ops[value] = (struct dt_vector_op){
+            DT_VECTOR_CONSTANT, vector->ops[value].type,
+            .list = {(uint32_t)edited->number_count, (uint32_t)mask.result.count}};
+        for (int32_t n = 0; n < mask.result.count; n++)
+            edited->numbers[edited->number_count++] = mask.result.at[n].bits == 1;
+        prune(edited, edited->count - 1);
+    }
+    dt_arena_free(&arena);
+}
+
 static void simplify_operation(const struct dt_vector_case *vector, size_t value,
                                struct dt_candidates *candidates) {
     const struct dt_vector_op *op = &vector->ops[value];
     prune(dt_candidate(candidates), value);
-    if (is_mask(vector, value)) return;
+    if (is_mask(vector, value)) {
+        if (op->operands.count > 0) offer_known_mask(vector, value, candidates);
+        return;
+    }
     offer_as(candidates, value, DT_VECTOR_ARGUMENT, 0);
     for (size_t operand = 0; operand < DT_MIN(op->operands.count, 2); operand++) {
         offer_bypass(candidates, value, operand);
