@@ -159,28 +159,38 @@ static bool is_provably_aligned(const struct dt_block_case *block, const struct 
            dt_divisor(&divisors->strides, across) * bits % pitch_bits == 0;
 }
 
-/* Whether loads that the device has can cover a tile of any size, all within 32-bit coordinates. */
-static bool can_be_covered(const struct dt_block_matrix *matrix, const struct surface *surface) {
+/* The rules that a legal case's loads may yet have to break: a later load starts past the 32-bit
+ * coordinates, or no pitch that the device has holds a broadcast's row. */
+static dt_rule_set broken_by_loads(const struct dt_block_matrix *matrix,
+                                   const struct surface *surface) {
     const struct dt_block_case *block = matrix->block;
     const struct dt_block_device *device = &block->device;
-    const int64_t bits = block->type.bits;
     const int64_t extents[] = {matrix->tile_rows, matrix->tile_row_units / matrix->element_units};
     const dt_wide right =
-        surface->left + surface->misalignment + extents[surface->along] * bits / 8;
-    const bool is_column_major = surface->along == DT_BLOCK_ROWS;
-    const bool turns = is_column_major != (block->layout == DT_BLOCK_TRANSPOSE);
+        surface->left + surface->misalignment + extents[surface->along] * block->type.bits / 8;
+    const dt_wide bottom = (dt_wide)matrix->origin[surface->across] + extents[surface->across];
     const int64_t longest_pitch =
         device->max_pitch / device->pitch_multiple * device->pitch_multiple;
+    return broken_if(!fits_32_bits((right - 1) / surface->element_bytes) ||
+                         !fits_32_bits(bottom - 1),
+                     DT_BLOCK_RULE_FITS) |
+           broken_if(surface->is_broadcast &&
+                         surface->width + surface->misalignment > longest_pitch,
+                     DT_BLOCK_L5);
+}
+
+/* Whether the device has loads to cover a tile of any size with. */
+static bool can_be_covered(const struct dt_block_case *block, const struct surface *surface) {
+    const int64_t bits = block->type.bits;
+    const bool is_column_major = surface->along == DT_BLOCK_ROWS;
+    const bool turns = is_column_major != (block->layout == DT_BLOCK_TRANSPOSE);
     if (surface->is_broadcast &&
-        (surface->width + surface->misalignment > longest_pitch ||
-         block->window.shape.at[dt_block_entry(block, surface->across)] == DT_NONE))
+        block->window.shape.at[dt_block_entry(block, surface->across)] == DT_NONE)
         return false;
     return bits >= (turns             ? 16
                     : is_column_major ? 8
                                       : 4) &&
-           (bits < 64 || device->tiles == DT_BLOCK_WIDE_TILES) &&
-           fits_32_bits((right - 1) / surface->element_bytes) &&
-           fits_32_bits((dt_wide)matrix->origin[surface->across] + extents[surface->across] - 1);
+           (bits < 64 || block->device.tiles == DT_BLOCK_WIDE_TILES);
 }
 
 /* It may need a load for each element, or an operand that scales a long expression. */
@@ -215,14 +225,15 @@ struct dt_legality dt_block_legality(const struct dt_case *any, struct dt_arena 
     const bool moves_left_edge = surface.misalignment != 0 && surface.left < 0;
     const bool edge_is_callers =
         moves_left_edge && (callers & (DT_RULE(DT_BLOCK_L1) | DT_RULE(DT_BLOCK_L8)));
-    if ((broken & callers) != 0 || edge_is_callers)
+    const dt_rule_set by_loads = broken_by_loads(&matrix, &surface);
+    if (((broken | by_loads) & callers) != 0 || edge_is_callers)
         return (struct dt_legality){.not_judged = DT_DYNAMIC_OUTSIDE_LIMITS};
     return (struct dt_legality){
         .broken = broken,
         .may_refuse = callers != 0 || moves_left_edge || block->padding == DT_BLOCK_NAN ||
                       !dt_block_takes_one_load(&matrix),
-        .is_feasible = !moves_left_edge && is_provably_aligned(block, &surface) &&
-                       can_be_covered(&matrix, &surface),
+        .is_feasible = !moves_left_edge && is_provably_aligned(block, &surface) && by_loads == 0 &&
+                       can_be_covered(block, &surface),
         .is_unwieldy = is_unwieldy(block),
     };
 }

@@ -52,7 +52,19 @@ static void each_limit_has_two_sides(void **state) {
          PROGRAM_OF("'loads':[{'base':0,'width':32,'height':40,'pitch':32,'element_bytes':2,'tile_"
                     "width':16,"
                     "'tile_height':8}]"),
-         "unsupported a dynamic value is outside the device's limits"},
+         NOT_JUDGED},
+        {"'type':'f16','shape':[40,64],'tile':[64,16],'origin':[2147483584,0],"
+         "'dynamic':{'origin':[1,null]}",
+         REFUSAL, MAY_REFUSE},
+        {"'type':'f16','shape':[40,64],'tile':[64,16],'origin':[2147483585,0],"
+         "'dynamic':{'origin':[1,null]}",
+         REFUSAL, NOT_JUDGED},
+        {"'device':{'max_pitch':128},'type':'i8','shape':[8,128],'strides':[0,1],'tile':[8,32],"
+         "'dynamic':{'shape':[null,4]}",
+         REFUSAL, MAY_REFUSE},
+        {"'device':{'max_pitch':128},'type':'i8','shape':[8,132],'strides':[0,1],'tile':[8,32],"
+         "'dynamic':{'shape':[null,4]}",
+         REFUSAL, NOT_JUDGED},
     };
     CHECK_RULINGS("block", rulings);
 }
