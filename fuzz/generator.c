@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TRIES_FOR_A_SCOPE = 64 };
+enum { TRIES_FOR_A_SCOPE = 64, CASES_AN_ALIAS = 32 };
 
 #define ROW(name) &dt_##name##_generator,
 const struct dt_generator *const dt_generators[DT_FAMILY_COUNT] = {DT_FAMILIES(ROW)};
@@ -45,6 +45,26 @@ bool dt_fit_to_scope(const struct dt_scope *scope, struct dt_case *any) {
     return dt_case_complete(any, &error) && dt_scope_holds(scope, any);
 }
 
+/* Adds 2^32 to any one number, so that a lowering which keeps it in 32 bits sees the case as it
+ * was. That needs no knowledge of the family, and leaves no field out. */
+static void alias_a_number(struct dt_choices *choices, struct dt_case *any) {
+    const struct dt_record *record = &any->family->case_record;
+    const struct dt_field *field = NULL;
+    int64_t *numbers = NULL;
+    size_t count = 0;
+    for (size_t try = 0; try < record->count && count == 0; try++) {
+        field = &record->fields[dt_draw(choices, record->count)];
+        numbers = dt_field_numbers(field, any, &count);
+    }
+    if (count == 0) return;
+    int64_t *number = &numbers[dt_draw(choices, count)];
+    const int64_t before = *number, alias = before + (INT64_C(1) << 32);
+    if (before < 0 || !dt_field_admits(field, alias)) return;
+    *number = alias;
+    struct dt_error error;
+    if (!dt_case_complete(any, &error)) *number = before;
+}
+
 struct dt_case *dt_generate(const struct dt_family *family, struct dt_choices *choices,
                             const struct dt_scope *scope, struct dt_arena *arena) {
     const struct dt_generator *generator = dt_generators[family->id];
@@ -58,6 +78,8 @@ struct dt_case *dt_generate(const struct dt_family *family, struct dt_choices *c
             generator->draw_device(choices, device);
         }
         generator->generate(choices, own, any);
+        if (generator->draw_device && !choices->is_uniform && dt_chance(choices, 1, CASES_AN_ALIAS))
+            alias_a_number(choices, any);
         if (own->keys.count == 0 && own->pipeline == NULL ? dt_scope_holds(scope, any)
                                                           : dt_fit_to_scope(scope, any))
             return any;

@@ -2,6 +2,7 @@
  * limit or past it. The rest is fitted around that one, so that each rule is broken on its own. */
 #include "fuzz/generators/block_chains.h"
 #include "fuzz/generators/block_sweeps.h"
+#include "fuzz/generators/tiling.h"
 
 enum { DWORD_BYTES = 4, LOAD_ROW_BYTES = 64, STRETCH_CASES = 8 };
 
@@ -309,14 +310,14 @@ static void draw_divisors(const struct plan *plan, const struct dt_ints *list,
     if (divisors->count == 0) *divisors = (struct dt_ints){0};
 }
 
-/* A value past a limit is the caller's fault when it is dynamic, so such cases stay static. */
 static void draw_dynamic(const struct plan *plan) {
     struct dt_block_case *block = plan->block;
     const bool is_broadcast = block->window.strides.at[dt_block_entry(block, plan->down)] == 0;
-    if (plan->strain != NO_STRAIN || !uses(plan, DT_BLOCK_HAS_DYNAMIC, 3)) return;
+    if (!uses(plan, DT_BLOCK_HAS_DYNAMIC, 3)) return;
     draw_divisors(plan, &block->window.shape, &block->dynamic.shape);
     draw_divisors(plan, &block->window.origin, &block->dynamic.origin);
     if (!is_broadcast) draw_divisors(plan, &block->window.strides, &block->dynamic.strides);
+    dt_keep_judged(&block->head, &block->dynamic);
 }
 
 static void draw_expression(const struct plan *plan, int64_t *entry, const struct dt_ints *divisors,

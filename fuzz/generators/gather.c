@@ -159,10 +159,10 @@ static void generate(struct dt_choices *choices, const struct dt_family_scope *s
     dt_draw_tensor(choices, features, column_step, 8 / dt_common_divisor(gather->type.bits, 8),
                    &gather->window);
     if (dt_chance(choices, 1, 6)) gather->wave_tile = draw_wave_tile(choices, gather);
-    if (dt_chance(choices, 1, 5))
-        DT_PICK(choices, strains)(choices, gather);
-    else if (features.dynamic)
-        dt_draw_dynamic(choices, &gather->window, &gather->dynamic);
+    if (dt_chance(choices, 1, 5)) DT_PICK(choices, strains)(choices, gather);
+    if (!features.dynamic) return;
+    dt_draw_dynamic(choices, &gather->window, &gather->dynamic);
+    dt_keep_judged(any, &gather->dynamic);
 }
 
 static const struct dt_type sweep_types[] = {DT_INT(8), DT_FLOAT(16), DT_FLOAT(32), DT_INT(4),

@@ -5,6 +5,7 @@
 #include "fuzz/generator.h"
 #include "fuzz/generators/tiling.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const struct dt_type types[] = {DT_FLOAT(32), DT_FLOAT(16), DT_INT(32), DT_INT(8),
@@ -144,7 +145,7 @@ static void draw_dynamic(struct dt_choices *choices, struct dt_splat_case *splat
     int64_t *divisors[] = {&splat->dynamic.view, &splat->dynamic.start, &splat->dynamic.stride,
                            &splat->dynamic.count};
     const size_t key = dt_draw(choices, DT_COUNT(values));
-    *divisors[key] = dt_common_divisor(values[key], draw_size(choices, 4));
+    *divisors[key] = dt_common_divisor(llabs(values[key]), draw_size(choices, 4));
 }
 
 static void generate(struct dt_choices *choices, const struct dt_family_scope *scope,
@@ -166,8 +167,7 @@ static void generate(struct dt_choices *choices, const struct dt_family_scope *s
         draw_requirement(choices, &splat->device, &splat->requires);
     else if (dt_chance(choices, 1, 10))
         strain(choices, splat);
-    else if (may_be_dynamic && dt_chance(choices, 1, 2))
-        draw_dynamic(choices, splat);
+    if (may_be_dynamic && dt_chance(choices, 1, 2)) draw_dynamic(choices, splat);
 }
 
 /* Every mode and read, with up to five elements anywhere in a small view. */

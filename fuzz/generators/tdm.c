@@ -230,11 +230,11 @@ static void generate(struct dt_choices *choices, const struct dt_family_scope *s
     dt_draw_tensor(choices, features, 1, 1, &tdm->window);
     if (may_split && dt_chance(choices, 1, 2)) tdm->waves = draw_waves(choices, &tdm->window.tile);
     draw_addresses(choices, features.wide, tdm);
-    if (dt_chance(choices, 3, 10))
-        DT_PICK(choices, strains)(choices, tdm);
-    else if (features.dynamic)
-        dt_draw_dynamic(choices, &tdm->window, &tdm->dynamic);
+    if (dt_chance(choices, 3, 10)) DT_PICK(choices, strains)(choices, tdm);
     settle_interval(tdm);
+    if (!features.dynamic) return;
+    dt_draw_dynamic(choices, &tdm->window, &tdm->dynamic);
+    dt_keep_judged(any, &tdm->dynamic);
 }
 
 /* Every way to lay a small tile on a small tensor of rank 2. */

@@ -2,6 +2,8 @@
 
 #include "fuzz/generator.h"
 
+#include <stdlib.h>
+
 #define MAX_EXTENT ((INT64_C(1) << 32) - 1)
 #define MAX_STRIDE ((INT64_C(1) << 48) - 1)
 #define MAX_SPAN (INT64_C(1) << 50)
@@ -113,7 +115,7 @@ static void draw_divisor(struct dt_choices *choices, const struct dt_ints *value
         divisors->at[k] = DT_NONE;
     for (int64_t left = dt_between(choices, 1, 2); left > 0; left--) {
         const size_t k = dt_draw(choices, values->count);
-        divisors->at[k] = dt_common_divisor(values->at[k], DT_PICK(choices, hints));
+        divisors->at[k] = dt_common_divisor(llabs(values->at[k]), DT_PICK(choices, hints));
     }
 }
 
@@ -123,4 +125,11 @@ void dt_draw_dynamic(struct dt_choices *choices, const struct dt_window *window,
     draw_divisor(choices, &window->origin, &divisors->origin);
     if (dt_chance(choices, 1, 2)) draw_divisor(choices, &window->strides, &divisors->strides);
     if (dt_chance(choices, 1, 2)) draw_divisor(choices, &window->tile, &divisors->tile);
+}
+
+void dt_keep_judged(const struct dt_case *any, struct dt_window *divisors) {
+    struct dt_arena arena = {0};
+    if (dt_oracles[any->family->id]->legality(any, &arena).not_judged != NULL)
+        *divisors = (struct dt_window){0};
+    dt_arena_free(&arena);
 }

@@ -31,6 +31,11 @@ void dt_draw_tensor(struct dt_choices *choices, struct dt_tiling_features featur
 void dt_draw_dynamic(struct dt_choices *choices, const struct dt_window *window,
                      struct dt_window *divisors);
 
+/* A check may be skipped because another value is dynamic, so a case past a limit has such values
+ * too. If the value past the limit is one of them, nothing is judged; this makes all static then.
+ */
+void dt_keep_judged(const struct dt_case *any, struct dt_window *divisors);
+
 /* The largest divisor of `number` that also divides `of`, which is positive. */
 int64_t dt_common_divisor(int64_t number, int64_t of);
 
