@@ -1,6 +1,8 @@
 """How soon each fault is found, and how small its case gets."""
 
+import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from math import inf
 from statistics import median_high
@@ -9,7 +11,6 @@ from typing import Any
 from .bench import Bench, print_table, run
 
 SEEDS, CASES, SHORT_CASES, MORE_SEEDS = 20, 200_000, 20_000, 100
-GUIDED_SEEDS = 5
 
 
 @dataclass(frozen=True)
@@ -37,16 +38,17 @@ def _seeded(bench: Bench, fault: Any, bound: int, mode: str) -> Hunts:
 
 
 def _guided(bench: Bench, fault: Any) -> Hunts:
-    fuzzer = bench.build / f"difftest-fuzz-{fault['family']}"
-    cases: list[float] = []
-    for seed in range(1, bench.scaled(GUIDED_SEEDS) + 1):
+    def hunt(seed: int) -> float:
+        fuzzer = bench.build / f"difftest-fuzz-{fault['family']}"
         options = (f"--target=fault:{fault['id']}", f"-seed={seed}", f"-runs={SHORT_CASES}")
         done = run(fuzzer, *options, statuses=range(256), folder=bench.scratch)
         found = re.search(r"difftest: finding \w+ at case (\d+)", done.errors)
         if not found and f"Done {SHORT_CASES} runs" not in done.errors:
             raise SystemExit(done.errors)
-        cases.append(int(found.group(1)) if found else inf)
-    return Hunts(cases, SHORT_CASES)
+        return int(found.group(1)) if found else inf
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return Hunts(list(pool.map(hunt, range(1, bench.scaled(SEEDS) + 1))), SHORT_CASES)
 
 
 def _weights(bench: Bench, fault: Any) -> tuple[int, int]:
@@ -71,8 +73,7 @@ def measure(bench: Bench) -> None:
         cells = [" / ".join(hunts.cells()) for hunts in ways.values()]
         rows.append([fault["id"], *cells, *_weights(bench, fault)])
     print_table(
-        f"Cases to the first finding, median / worst of {bench.scaled(SEEDS)} seeds"
-        f" (guided: {bench.scaled(GUIDED_SEEDS)})",
+        f"Cases to the first finding, median / worst of {bench.scaled(SEEDS)} seeds",
         ["fault", *medians, "shrunk weight", "smallest known"],
         rows,
     )
