@@ -37,6 +37,7 @@ static void add_stored(const struct dt_finding *finding, void *ledger) {
     entry->state = finding->state;
     entry->is_stored = finding->state != DT_STATE_FIXED;
     entry->is_shrunk = entry->is_stored && finding->is_shrunk;
+    entry->least_weight = entry->is_shrunk ? finding->weight : 0;
     entry->detail = kept(ledger, finding->detail);
 }
 

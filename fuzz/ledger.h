@@ -13,6 +13,7 @@ struct dt_entry {
     bool is_announced;
     const char *detail; /* of its smallest case; "" if only a baseline has it */
     int64_t weight;
+    int64_t least_weight; /* of a case that was shrunk or is to be; 0 until one has been */
     uint64_t hits, saved_hits;
     uint64_t look_alikes;
 };

@@ -51,6 +51,8 @@ static void keep(const struct dt_triage *triage, const struct dt_finding *findin
                  struct dt_entry *entry) {
     entry->is_stored = true;
     entry->is_shrunk = finding->is_shrunk;
+    if (finding->is_shrunk && (entry->least_weight == 0 || finding->weight < entry->least_weight))
+        entry->least_weight = finding->weight;
     triage->keep(finding, triage->context);
 }
 
@@ -145,12 +147,22 @@ static struct dt_entry *file_by_shrinking(const struct dt_triage *triage,
     return entry;
 }
 
+/* Shrinking can end in a corner, most often on a random device when a real one would do. A hit of
+ * under half that weight starts it again; the halving keeps such rounds few. */
+static void reopen_if_far_lighter(struct dt_entry *entry, const struct dt_case *any) {
+    const int64_t weight = (int64_t)dt_case_weight(any);
+    if (weight >= entry->least_weight / 2) return;
+    entry->least_weight = weight;
+    entry->is_shrunk = false;
+}
+
 /* The finding to count the attempt with, unless it has to be looked into. */
 static struct dt_entry *recognise(const struct dt_triage *triage,
                                   const struct dt_attempt *attempt) {
     if (!dt_is_named_by_shrinking(&attempt->trial)) {
         const struct dt_signature signature = signature_of(triage->harness, attempt);
         struct dt_entry *entry = dt_ledger_find(triage->ledger, &signature);
+        if (entry != NULL) reopen_if_far_lighter(entry, attempt->trial.any);
         const bool is_waiting = triage->defers_shrinking && entry != NULL && entry->is_stored;
         return is_waiting || dt_is_settled(entry) ? entry : NULL;
     }

@@ -92,12 +92,24 @@ static void each_device_can_be_given_back_as_a_file(void **state) {
     assert_contains(cases, "{\"family\":\"splat\",\"device\":\"spyre\"");
 }
 
+static void a_case_on_a_random_device_gives_way_to_one_on_a_real_device(void **state) {
+    (void)state;
+    test_expect(0,
+                "echo '{\"family\":\"dma\",\"device\":{\"base\":\"npu1\",\"mem\":{\"max_wrap\":2}},"
+                "\"type\":\"i32\",\"elements\":3,\"dims\":[[3,1]]}' > random.json");
+    test_expect(1, "difftest run random.json --target fault:dma-06 --db difftest.db");
+    test_expect(0, "difftest list --json | jq -e '.case.device | type == \"object\"'");
+    test_expect(1, "difftest fuzz --target fault:dma-06 --seed 1 --cases 20000");
+    test_expect(0, "difftest list --json | jq -se 'map(.case.device) == [\"npu1\"]'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(the_engine_agrees_with_the_oracle),
         FRESH_TEST(every_fault_is_found_stored_and_replayed),
         FRESH_TEST(a_wasted_tail_shrinks_to_a_single_load),
         FRESH_TEST(a_folder_that_gives_up_shows_as_an_illegal_load),
+        FRESH_TEST(a_case_on_a_random_device_gives_way_to_one_on_a_real_device),
         FRESH_TEST(gen_prints_the_cases_that_fuzz_tries),
         FRESH_TEST(each_device_can_be_given_back_as_a_file),
     };
