@@ -22,7 +22,7 @@ static int64_t draw_size(struct dt_choices *choices, uint64_t doublings) {
 }
 
 static void draw_accesses(struct dt_choices *choices, struct dt_pairs *accesses) {
-    accesses->count = dt_draw(choices, 6);
+    accesses->count = dt_draw(choices, dt_chance(choices, 1, 8) ? DT_COUNT(accesses->at) + 1 : 6);
     for (size_t i = 0; i < accesses->count; i++) {
         const bool repeats_size = i > 0 && dt_chance(choices, 1, 3);
         accesses->at[i][0] =

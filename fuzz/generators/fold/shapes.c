@@ -340,7 +340,7 @@ void dt_fold_generate(struct dt_choices *choices, const struct dt_family_scope *
     draw_function(builder);
     if (choices->is_uniform) return;
     /* Any answer is right for a function that is never defined. A few stay, to look for crashes. */
-    for (int tries = 1; tries < TRIES && !is_ever_defined(fold) && !dt_chance(choices, 1, 256);
+    for (int tries = 1; tries < TRIES && !is_ever_defined(fold) && !dt_chance(choices, 1, 16);
          tries++)
         draw_function(builder);
     if (dt_chance(choices, builder.pipeline.method == DT_FOLD_INFERS_RANGES ? 12 : 1, 16))

@@ -7,12 +7,13 @@
 #include "fuzz/choices.h"
 
 /* The most that one step adds. */
-enum { DT_STEP_MAX_OPS = 7, DT_STEP_MAX_NUMBERS = 80, DT_CHAIN_MAX_RANK = 4 };
+enum { DT_STEP_MAX_OPS = 7, DT_STEP_MAX_NUMBERS = 80 };
 
 struct dt_chain {
     struct dt_choices *choices;
     struct dt_vector_case *vector;
     int32_t max_elements;
+    uint8_t max_rank;
     int32_t only_extent; /* or 0. Among equal extents, a rewrite that mixes two up is still valid */
     uint32_t unit_extents; /* out of 8: how many extents are 1 */
     uint32_t run_time;     /* out of 8: how many indices and tensor extents are no literals */

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PIPELINE_STRETCH = 128 };
+enum { PIPELINE_STRETCH = 128, USUAL_MAX_RANK = 4 };
 
 #define SPLAT_CAUSE " a splat"
 
@@ -90,7 +90,7 @@ static void add_first_value(struct dt_chain *chain, const struct dt_family_scope
     /* Those of less than a byte are last: in memory they cannot be run. */
     static const struct dt_type elements[] = {DT_INT(32), DT_INT(8), DT_FLOAT(32), DT_FLOAT(16),
                                               DT_INT(64), DT_INT(4), DT_INT(1)};
-    static const uint8_t ranks[DT_CHAIN_MAX_RANK + 1] = {1, 4, 6, 4, 2};
+    static const uint8_t ranks[DT_VECTOR_MAX_RANK + 1] = {1, 4, 6, 4, 2, 8, 16};
     static const uint8_t containers[THEME_COUNT][4] = {
         [VECTORS] = {[DT_IN_SCALAR] = 1, [DT_IN_VECTOR] = 11},
         [TRANSFERS] = {[DT_IN_VECTOR] = 2, [DT_IN_TENSOR] = 4, [DT_IN_MEMREF] = 3},
@@ -101,7 +101,7 @@ static void add_first_value(struct dt_chain *chain, const struct dt_family_scope
         dt_draw_type(chain->choices, scope, elements, DT_COUNT(elements) - (is_narrow_too ? 0 : 2));
     const size_t container = dt_weighted(chain->choices, containers[theme], 4);
     const size_t rank =
-        container == DT_IN_SCALAR ? 0 : dt_weighted(chain->choices, ranks, DT_COUNT(ranks));
+        container == DT_IN_SCALAR ? 0 : dt_weighted(chain->choices, ranks, chain->max_rank + 1U);
     const struct dt_vector_type type =
         dt_chain_draw_type(chain, element, (enum dt_vector_container)container, rank);
     dt_chain_operand(chain, &type);
@@ -135,6 +135,7 @@ static void generate(struct dt_choices *choices, const struct dt_family_scope *s
 
     struct dt_chain chain = {choices, vector, .keeps_element = scope->types.count > 0};
     chain.max_elements = dt_chance(choices, 1, 16) ? 256 : 64;
+    chain.max_rank = dt_chance(choices, 1, 24) ? DT_VECTOR_MAX_RANK : USUAL_MAX_RANK;
     chain.only_extent = DT_PICK(choices, only_extents);
     chain.unit_extents = 1 + (uint32_t)dt_draw(choices, 4);
     chain.run_time = DT_PICK(choices, shares);

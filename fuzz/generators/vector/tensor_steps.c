@@ -107,7 +107,7 @@ static struct dt_vector_type draw_around(struct dt_chain *chain, const struct dt
                                          struct dt_vector_op *slice) {
     struct dt_vector_type whole = *part;
     size_t added = DT_VECTOR_MAX_RANK;
-    if (part->rank == 0 || (part->rank < DT_CHAIN_MAX_RANK && dt_chance(chain->choices, 1, 2))) {
+    if (part->rank == 0 || (part->rank < chain->max_rank && dt_chance(chain->choices, 1, 2))) {
         added = (size_t)dt_chain_below(chain, part->rank + 1);
         dt_type_insert_extent(&whole, added, 1);
     }
@@ -218,7 +218,7 @@ static bool recall_write(struct dt_chain *chain, const struct dt_vector_type *me
         vector->shape[d] = written->shape[order[d]];
         transfer->map.at[d] = write->map.at[order[d]];
     }
-    if (transfer->kind == DT_VECTOR_TRANSFER_READ && vector->rank < DT_CHAIN_MAX_RANK &&
+    if (transfer->kind == DT_VECTOR_TRANSFER_READ && vector->rank < chain->max_rank &&
         dt_chance(chain->choices, 1, 3)) {
         const size_t place = (size_t)dt_chain_below(chain, vector->rank + 1);
         dt_type_insert_extent(vector, place, dt_chain_extent(chain));
@@ -238,7 +238,7 @@ static struct dt_vector_type draw_vector(struct dt_chain *chain,
     if (recall_write(chain, memory, &vector, transfer)) return vector;
     vector.rank =
         dt_chance(chain->choices, 1, 2)
-            ? (uint8_t)dt_chain_below(chain, DT_MIN(memory->rank + reads, DT_CHAIN_MAX_RANK) + 1)
+            ? (uint8_t)dt_chain_below(chain, DT_MIN(memory->rank + reads, chain->max_rank) + 1)
             : memory->rank;
     draw_map(chain, memory->rank, vector.rank, reads, &transfer->map);
     for (size_t d = 0; d < vector.rank; d++) {
@@ -266,7 +266,7 @@ static struct dt_vector_type draw_tensor(struct dt_chain *chain,
                                          struct dt_vector_op *transfer) {
     const size_t rank = vector->rank + (size_t)dt_chance(chain->choices, 1, 3);
     struct dt_vector_type memory =
-        dt_chain_draw_type(chain, vector->element, DT_IN_TENSOR, DT_MIN(rank, DT_CHAIN_MAX_RANK));
+        dt_chain_draw_type(chain, vector->element, DT_IN_TENSOR, DT_MIN(rank, chain->max_rank));
     draw_map(chain, memory.rank, vector->rank, false, &transfer->map);
     for (size_t d = 0; d < vector->rank; d++) {
         static const int32_t slacks[] = {0, 0, 0, 0, 1, 2, -1};

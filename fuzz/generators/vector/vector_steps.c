@@ -8,7 +8,7 @@ static bool is_vector(const struct dt_vector_type *type, size_t min_rank) {
 static void add_leading_extents(struct dt_chain *chain, struct dt_vector_type *type,
                                 int32_t count) {
     type->container = DT_IN_VECTOR;
-    for (; count > 0 && type->rank < DT_CHAIN_MAX_RANK; count--)
+    for (; count > 0 && type->rank < chain->max_rank; count--)
         dt_type_insert_extent(type, 0, dt_chain_extent(chain));
 }
 
@@ -35,7 +35,7 @@ static void drop_unit_extents(struct dt_chain *chain, struct dt_vector_type *typ
 
 static void add_unit_extents(struct dt_chain *chain, struct dt_vector_type *type) {
     for (int32_t count = 1 + dt_chain_below(chain, 2); count > 0; count--)
-        if (type->rank < DT_CHAIN_MAX_RANK)
+        if (type->rank < chain->max_rank)
             dt_type_insert_extent(type, (size_t)dt_chain_offset(chain, type->rank), 1);
 }
 
@@ -49,7 +49,7 @@ static void merge_extents(struct dt_chain *chain, struct dt_vector_type *type) {
 }
 
 static void split_extent(struct dt_chain *chain, struct dt_vector_type *type) {
-    if (type->rank == 0 || type->rank >= DT_CHAIN_MAX_RANK) return;
+    if (type->rank == 0 || type->rank >= chain->max_rank) return;
     const size_t d = (size_t)dt_chain_below(chain, type->rank);
     int32_t factor = 2 + dt_chain_below(chain, 3);
     while (type->shape[d] % factor != 0)
@@ -73,8 +73,7 @@ static void take_earlier_shape(struct dt_chain *chain, struct dt_vector_type *ty
         dt_chain_type(chain, DT_MAX(last - 1 - dt_chain_below(chain, 3) / 2, 0));
     const int32_t rest = count / dt_vector_count(earlier);
     if (!is_vector(earlier, 0) || !dt_type_equal(earlier->element, type->element) ||
-        rest * dt_vector_count(earlier) != count ||
-        (rest > 1 && earlier->rank >= DT_CHAIN_MAX_RANK))
+        rest * dt_vector_count(earlier) != count || (rest > 1 && earlier->rank >= chain->max_rank))
         return;
     *type = *earlier;
     if (rest > 1)
