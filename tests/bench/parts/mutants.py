@@ -11,11 +11,11 @@ from .workshop import Workshop, families_of
 
 MUTANTS = 400
 EXPLAINED = ROOT / "tests" / "bench" / "explained-mutants.txt"
-CAUGHT, UNCAUGHT = ("finding", "crash"), ("same", "right", "survived")
+CAUGHT, UNCAUGHT = ("finding", "crash"), ("same", "right", "missed")
 
 
 def _explained() -> dict[str, str]:
-    """For each listed mutant, "same" or "right"."""
+    """For each listed mutant, "same", "right" or "missed"."""
     kinds, kind = {}, ""
     for line in EXPLAINED.read_text().splitlines():
         if line.startswith(" "):
@@ -25,18 +25,18 @@ def _explained() -> dict[str, str]:
     return kinds
 
 
-def _row(name: str, fates: Counter[str]) -> list[object]:
-    total, caught = fates.total(), sum(fates[fate] for fate in CAUGHT)
-    wholes = (total, total - fates["same"], total - fates["same"] - fates["right"])
+def _row(name: str, kinds: Counter[str]) -> list[object]:
+    total, caught = kinds.total(), sum(kinds[kind] for kind in CAUGHT)
+    wholes = (total, total - kinds["same"], caught + kinds["missed"])
     shares = [f"{caught / max(1, whole):.1%}" for whole in wholes]
-    return [name, total, *(fates[fate] for fate in CAUGHT + UNCAUGHT), *shares]
+    return [name, total, *(kinds[kind] for kind in CAUGHT + UNCAUGHT), *shares]
 
 
 def _kind_of(fate: str, listed: str | None) -> str:
-    """A mutant that is listed as "same" and changes an answer is not explained."""
+    """A mutant is missed unless a reason is listed. "same" does not hold if an answer changed."""
     if fate in CAUGHT:
         return fate
-    return "survived" if listed is None or (listed, fate) == ("same", "changed") else listed
+    return "missed" if listed is None or (listed, fate) == ("same", "changed") else listed
 
 
 def measure(bench: Bench) -> None:
@@ -54,8 +54,8 @@ def measure(bench: Bench) -> None:
             continue
         kind = _kind_of(fate, explained.get(mutant.key))
         kinds[families_of(mutant.path)[0]][kind] += 1
-        if kind == "survived":
-            remarks.append(f"survived, answers {fate}: {mutant.key}")
+        if kind == "missed" and explained.get(mutant.key) != kind:
+            remarks.append(f"not explained, answers {fate}: {mutant.key}")
         elif kind in CAUGHT and mutant.key in explained:
             remarks.append(f"listed, yet caught: {mutant.key}")
     rows = [_row(family, counts) for family, counts in kinds.items() if counts]

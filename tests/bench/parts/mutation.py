@@ -1,6 +1,7 @@
 """Every one-token change that can be made to a C file."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -26,7 +27,7 @@ SWAPS = {
 @dataclass(frozen=True)
 class Mutant:
     path: str
-    key: str  # file, definition and line, with the change as [[old => new]]
+    key: str  # file, definition and line, with the change as [[old => new]]; then (2) for a twin
     start: int
     end: int
     replacement: str
@@ -44,6 +45,7 @@ def _replacements(token: re.Match[str]) -> list[str]:
 
 def mutants_of(path: str, text: str) -> Iterator[Mutant]:
     definitions = list(DEFINITION.finditer(text))
+    seen: Counter[str] = Counter()
     for token in TOKEN.finditer(text):
         start, end = token.span()
         names = [found.group(1) for found in definitions if found.start() <= start]
@@ -52,4 +54,6 @@ def mutants_of(path: str, text: str) -> Iterator[Mutant]:
         for replacement in _replacements(token):
             change = f"{before}[[{token.group()} => {replacement}]]{after}"
             place = f"{path.removeprefix('lowering/engine/')} {''.join(names[-1:])}"
-            yield Mutant(path, f"{place}: {change}", start, end, replacement)
+            key = f"{place}: {change}"
+            seen[key] += 1
+            yield Mutant(path, key if seen[key] == 1 else f"{key} ({seen[key]})", start, end, replacement)
