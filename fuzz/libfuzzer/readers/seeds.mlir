@@ -306,3 +306,24 @@
     "func.return"(%2) : (i4) -> ()
   }) : () -> ()
 }) : () -> ()
+"builtin.module"() ({
+  "func.func"() <{function_type = (tensor<2x3xf16>, f16, index) -> tensor<4x5xf16>, sym_name = "tensors"}> ({
+  ^bb0(%arg0: tensor<2x3xf16>, %arg1: f16, %arg2: index):
+    %0 = "arith.constant"() <{value = 0 : index}> : () -> index
+    %1 = "arith.constant"() <{value = 2 : index}> : () -> index
+    %2 = "tensor.pad"(%arg0) <{operandSegmentSizes = array<i32: 1, 0, 0>, static_high = array<i64: 1, 2>, static_low = array<i64: 1, 0>}> ({
+    ^bb0(%arg3: index, %arg4: index):
+      "tensor.yield"(%arg1) : (f16) -> ()
+    }) : (tensor<2x3xf16>) -> tensor<4x5xf16>
+    %3 = "tensor.extract_slice"(%2, %arg2) <{operandSegmentSizes = array<i32: 1, 1, 0, 0>, static_offsets = array<i64: -9223372036854775808, 0>, static_sizes = array<i64: 2, 3>, static_strides = array<i64: 1, 2>}> : (tensor<4x5xf16>, index) -> tensor<2x3xf16>
+    %4 = "tensor.cast"(%3) : (tensor<2x3xf16>) -> tensor<?x3xf16>
+    %5 = "vector.create_mask"(%1, %arg2) : (index, index) -> vector<2x4xi1>
+    %6 = "vector.transfer_read"(%4, %0, %arg2, %arg1, %5) <{in_bounds = [false, false], operandSegmentSizes = array<i32: 1, 2, 1, 1>, permutation_map = affine_map<(d0, d1) -> (d1, d0)>}> : (tensor<?x3xf16>, index, index, f16, vector<2x4xi1>) -> vector<4x2xf16>
+    %7 = "tensor.extract"(%arg0, %0, %1) : (tensor<2x3xf16>, index, index) -> f16
+    %8 = "tensor.splat"(%7) : (f16) -> tensor<4x2xf16>
+    %9 = "vector.transfer_write"(%6, %8, %0, %0) <{in_bounds = [true, true], operandSegmentSizes = array<i32: 1, 1, 2, 0>, permutation_map = affine_map<(d0, d1) -> (d0, d1)>}> : (vector<4x2xf16>, tensor<4x2xf16>, index, index) -> tensor<4x2xf16>
+    %10 = "tensor.empty"() : () -> tensor<4x5xf16>
+    %11 = "tensor.insert_slice"(%9, %10) <{operandSegmentSizes = array<i32: 1, 1, 0, 0, 0>, static_offsets = array<i64: 0, 1>, static_sizes = array<i64: 4, 2>, static_strides = array<i64: 1, 2>}> : (tensor<4x2xf16>, tensor<4x5xf16>) -> tensor<4x5xf16>
+    "func.return"(%11) : (tensor<4x5xf16>) -> ()
+  }) {difftest.arg2 = array<i64: 1>} : () -> ()
+}) : () -> ()
