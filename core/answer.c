@@ -43,7 +43,9 @@ struct dt_answer dt_answer_parse(const struct dt_family *family, const char *tex
     struct dt_answer answer = {0};
     json_t *json = dt_json_parse(text, length, &error);
     if (json == NULL || !read_answer(family, json, &answer, arena, &error))
-        answer = dt_crashed("nonsense", dt_arena_printf(arena, "no answer: %s", error.text));
+        answer = error.is_past_limit
+                     ? dt_unsupported("a program past the limits of an answer")
+                     : dt_crashed("nonsense", dt_arena_printf(arena, "no answer: %s", error.text));
     json_decref(json);
     return answer;
 }

@@ -40,7 +40,8 @@ static inline struct dt_answer dt_timed_out(const char *message) {
     return (struct dt_answer){.kind = DT_ANSWER_TIMED_OUT, .text = message};
 }
 
-/* Text that is no answer gives a crash whose cause is "nonsense". */
+/* Text that is no answer gives a crash whose cause is "nonsense". A program that is only too
+ * large for us is unsupported. */
 struct dt_answer dt_answer_parse(const struct dt_family *family, const char *text, size_t length,
                                  struct dt_arena *arena);
 json_t *dt_answer_write(const struct dt_family *family, const struct dt_answer *answer);

@@ -37,8 +37,9 @@ static bool read_named(const json_t *json, struct dt_descriptor *descriptor, str
 
 bool dt_descriptors_read(const json_t *json, struct dt_descriptors *descriptors,
                          struct dt_arena *arena, struct dt_error *error) {
-    if (!json_is_array(json) || json_array_size(json) > DT_MAX_DESCRIPTORS)
-        return DT_FAIL(error, "must be a list of at most %d descriptors", DT_MAX_DESCRIPTORS);
+    if (!json_is_array(json)) return DT_FAIL(error, "must be a list of descriptors");
+    if (json_array_size(json) > DT_MAX_DESCRIPTORS)
+        return DT_FAIL_LIMIT(error, "must be a list of at most %d descriptors", DT_MAX_DESCRIPTORS);
     descriptors->count = json_array_size(json);
     descriptors->at = DT_NEW(arena, struct dt_descriptor, descriptors->count);
     for (size_t i = 0; i < descriptors->count; i++) {

@@ -11,6 +11,7 @@ void dt_error_set(struct dt_error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(fresh.text, sizeof fresh.text, format, arguments);
     va_end(arguments);
+    fresh.is_past_limit = false;
     *error = fresh;
 }
 
@@ -20,7 +21,9 @@ void dt_error_prefix(struct dt_error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(place, sizeof place, format, arguments);
     va_end(arguments);
+    const bool is_past_limit = error->is_past_limit;
     dt_error_set(error, "%s: %s", place, error->text);
+    error->is_past_limit = is_past_limit;
 }
 
 void *dt_allocated(void *memory) {

@@ -30,7 +30,8 @@ static bool read_count(const struct dt_field *field, const json_t *json, size_t 
         return DT_FAIL(error, "must have %zu entries, not %zu", most, size);
     if (size < field->min_count)
         return DT_FAIL(error, "has %zu entries, and needs %zu or more", size, field->min_count);
-    if (size > most) return DT_FAIL(error, "has %zu entries, past the limit of %zu", size, most);
+    if (size > most)
+        return DT_FAIL_LIMIT(error, "has %zu entries, past the limit of %zu", size, most);
     *count = size;
     return true;
 }

@@ -98,6 +98,9 @@ static const char *operand_flaw(const struct dt_fold_op *ops, size_t at) {
     return NULL;
 }
 
+static const char too_long[] = "makes too long an affine expression";
+static const char too_deep[] = "makes too deep an affine expression";
+
 static const char *term_flaw(const struct dt_fold_op *op, size_t at, struct term_shape *shapes) {
     if (op->code < DT_FOLD_TERM_ADD) {
         shapes[at] = (struct term_shape){1, 1, op->code == DT_FOLD_TERM_DIM};
@@ -107,8 +110,8 @@ static const char *term_flaw(const struct dt_fold_op *op, size_t at, struct term
     shapes[at] = (struct term_shape){(uint16_t)(left.size + right.size + 1),
                                      (uint8_t)(DT_MAX(left.depth, right.depth) + 1),
                                      left.has_dim || right.has_dim};
-    if (shapes[at].size > DT_FOLD_MAX_AFFINE_TERMS) return "makes too long an affine expression";
-    if (shapes[at].depth > DT_FOLD_MAX_AFFINE_DEPTH) return "makes too deep an affine expression";
+    if (shapes[at].size > DT_FOLD_MAX_AFFINE_TERMS) return too_long;
+    if (shapes[at].depth > DT_FOLD_MAX_AFFINE_DEPTH) return too_deep;
     if (op->code == DT_FOLD_TERM_MUL && left.has_dim && right.has_dim)
         return "has a dimension on both sides";
     return op->code > DT_FOLD_TERM_MUL && right.has_dim ? "divides by a dimension" : NULL;
@@ -131,7 +134,7 @@ static const char *op_flaw(const struct dt_fold_op *ops, size_t at, struct term_
 bool dt_fold_check(const struct dt_fold_function *function, struct dt_error *error) {
     struct term_shape shapes[DT_FOLD_MAX_PROGRAM_OPS];
     if (function->count > DT_FOLD_MAX_PROGRAM_OPS)
-        return DT_FAIL(error, "more than %d operations", DT_FOLD_MAX_PROGRAM_OPS);
+        return DT_FAIL_LIMIT(error, "more than %d operations", DT_FOLD_MAX_PROGRAM_OPS);
     if (dt_fold_argument_count(function) > DT_FOLD_MAX_ARGUMENTS)
         return DT_FAIL(error, "more than %d arguments", DT_FOLD_MAX_ARGUMENTS);
     for (size_t at = 0; at < function->count; at++) {
@@ -139,7 +142,10 @@ bool dt_fold_check(const struct dt_fold_function *function, struct dt_error *err
         if (op->code >= DT_FOLD_CODE_COUNT || dt_fold_op_name(op) == NULL)
             return DT_FAIL(error, "operation %zu is unknown", at);
         const char *flaw = op_flaw(function->ops, at, shapes);
-        if (flaw != NULL) return DT_FAIL(error, "\"%s\" %s", dt_fold_op_name(op), flaw);
+        if (flaw == NULL) continue;
+        dt_error_set(error, "\"%s\" %s", dt_fold_op_name(op), flaw);
+        error->is_past_limit = flaw == too_long || flaw == too_deep;
+        return false;
     }
     if (function->result_count == 0) return DT_FAIL(error, "the function has no result");
     for (size_t i = 0; i < function->result_count; i++) {

@@ -19,7 +19,7 @@ struct reader {
 
 static bool add(struct reader *reader, struct dt_fold_op op, uint16_t *place) {
     if (reader->ops.count == reader->max_ops)
-        return DT_FAIL(reader->error, "more than %zu operations", reader->max_ops);
+        return DT_FAIL_LIMIT(reader->error, "more than %zu operations", reader->max_ops);
     *place = (uint16_t)reader->ops.count;
     *DT_APPEND(reader->arena, reader->ops.at, reader->ops.count) = op;
     return true;

@@ -139,9 +139,10 @@ static bool read_op(const json_t *json, struct dt_vector_function *function, str
 
 bool dt_vector_function_read(const json_t *json, struct dt_vector_function *function,
                              struct dt_arena *arena, struct dt_error *error) {
-    if (!json_is_array(json) || json_array_size(json) > DT_VECTOR_MAX_PROGRAM_OPS)
-        return DT_FAIL(error, "expected a list of at most %d operations",
-                       DT_VECTOR_MAX_PROGRAM_OPS);
+    if (!json_is_array(json)) return DT_FAIL(error, "expected a list of operations");
+    if (json_array_size(json) > DT_VECTOR_MAX_PROGRAM_OPS)
+        return DT_FAIL_LIMIT(error, "expected a list of at most %d operations",
+                             DT_VECTOR_MAX_PROGRAM_OPS);
     for (size_t i = 0; i < json_array_size(json); i++)
         if (!read_op(json_array_get(json, i), function, arena, error))
             return DT_FAIL_IN(error, "operation %zu", i);
