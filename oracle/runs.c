@@ -13,25 +13,31 @@ void dt_runs_reserve(struct dt_runs *runs, int64_t likely) {
     runs->at = larger;
 }
 
-/* The end of the stretch that ascends from `first`. */
-static size_t ascends_to(const struct dt_runs *runs, size_t first) {
-    size_t end = DT_MIN(first + 1, runs->count);
-    while (end < runs->count && runs->at[end - 1].destination <= runs->at[end].destination)
-        end++;
-    return end;
-}
-
 static bool goes_before(const struct dt_run *a, const struct dt_run *b) {
     return a->destination != b->destination ? a->destination < b->destination
                                             : a->source < b->source;
 }
 
+/* The end of the stretch that ascends from `first`. */
+static size_t ascends_to(const struct dt_runs *runs, size_t first) {
+    size_t end = DT_MIN(first + 1, runs->count);
+    while (end < runs->count && !goes_before(&runs->at[end], &runs->at[end - 1]))
+        end++;
+    return end;
+}
+
+static bool destinations_ascend(const struct dt_runs *runs) {
+    for (size_t i = 1; i < runs->count; i++)
+        if (runs->at[i - 1].destination > runs->at[i].destination) return false;
+    return true;
+}
+
 /* A program's writes come in a few ascending stretches, so neighbouring ones are merged. qsort
  * would not profit from that, and calls malloc. */
 void dt_runs_sort(struct dt_runs *runs) {
-    struct dt_run *merged = NULL;
+    if (destinations_ascend(runs)) return;
+    struct dt_run *merged = dt_arena_take(runs->arena, runs->count * sizeof *merged);
     while (ascends_to(runs, 0) < runs->count) {
-        if (merged == NULL) merged = dt_arena_take(runs->arena, runs->count * sizeof *merged);
         for (size_t to = 0; to < runs->count;) {
             const size_t middle = ascends_to(runs, to), end = ascends_to(runs, middle);
             for (size_t left = to, right = middle; to < end; to++) {

@@ -81,7 +81,8 @@ static inline void dt_pen_add(struct dt_pen *pen, int64_t destination, int64_t s
     pen->next_source = dt_is_address(source) ? source + length : source;
 }
 
-/* By destination. */
+/* Unless the destinations ascend already: by destination, then by source. That order picks which of
+ * two wrong writes to one place names the finding. */
 void dt_runs_sort(struct dt_runs *runs);
 
 /* The source of the last run that covers `destination`. A linear search, for reports and tests. */

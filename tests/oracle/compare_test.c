@@ -66,7 +66,17 @@ static void finds_the_lowest_wrong_byte(void **state) {
     assert_in_range(agreed, 2000, 18000);
 }
 
+static void writes_to_one_place_are_sorted_by_source(void **state) {
+    (void)state;
+    struct dt_run at[] = {{8, 5, 1}, {0, 100, 1}, {0, DT_SOURCE_ZERO, 1}, {4, 7, 1}, {0, 50, 1}};
+    const struct dt_run sorted[] = {
+        {0, DT_SOURCE_ZERO, 1}, {0, 50, 1}, {0, 100, 1}, {4, 7, 1}, {8, 5, 1}};
+    dt_runs_sort(&(struct dt_runs){test_arena(), at, DT_COUNT(at), DT_COUNT(at)});
+    assert_memory_equal(at, sorted, sizeof at);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(finds_the_lowest_wrong_byte)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(finds_the_lowest_wrong_byte),
+                                       cmocka_unit_test(writes_to_one_place_are_sorted_by_source)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
