@@ -19,6 +19,7 @@ enum strain {
     ODD_START,
     MISPLACED_PADS,
     WRONG_LEN,
+    EMPTY,
     BUFFER_END,
     MEMORY_END,
     ITERATION_WRAP,
@@ -32,26 +33,13 @@ enum strain {
 };
 
 static const uint8_t strain_weights[STRAIN_COUNT] = {
-    [NO_STRAIN] = 56,
-    [WRAP] = 11,
-    [STEP] = 8,
-    [PAD] = 10,
-    [LENGTH] = 3,
-    [RANK] = 1,
-    [ODD_SIZE] = 3,
-    [ODD_STRIDE] = 2,
-    [ODD_PAD] = 2,
-    [ODD_START] = 1,
-    [MISPLACED_PADS] = 2,
-    [WRONG_LEN] = 2,
-    [BUFFER_END] = 2,
-    [MEMORY_END] = 2,
-    [ITERATION_WRAP] = 1,
-    [ITERATION_STEP] = 2,
-    [ITERATION_CURRENT] = 1,
-    [LOCK_ID] = 2,
-    [LOCK_VALUE] = 2,
-    [PACKET] = 2,
+    [NO_STRAIN] = 56,     [WRAP] = 11,          [STEP] = 8,
+    [PAD] = 10,           [LENGTH] = 3,         [RANK] = 1,
+    [ODD_SIZE] = 3,       [ODD_STRIDE] = 2,     [ODD_PAD] = 2,
+    [ODD_START] = 1,      [MISPLACED_PADS] = 2, [WRONG_LEN] = 2,
+    [EMPTY] = 1,          [BUFFER_END] = 2,     [MEMORY_END] = 2,
+    [ITERATION_WRAP] = 1, [ITERATION_STEP] = 2, [ITERATION_CURRENT] = 1,
+    [LOCK_ID] = 2,        [LOCK_VALUE] = 2,     [PACKET] = 2,
     [NEXT] = 1,
 };
 
@@ -149,6 +137,7 @@ static int64_t draw_strained_length(const struct plan *plan) {
 static size_t draw_rank(const struct plan *plan) {
     const size_t most = plan->top_dimension + 1;
     if (plan->strain == RANK) return most + 1;
+    if (plan->strain == EMPTY) return 0;
     if (plan->strain == LENGTH) return dt_chance(plan->choices, 1, 2) ? most : 0;
     const bool needs_dims = plan->strain != NO_STRAIN && plan->strain < ODD_START;
     return (size_t)any_up_to(plan, needs_dims, (int64_t)most);
@@ -198,7 +187,7 @@ static void draw_extents(const struct plan *plan) {
     }
     if (plan->strain == LENGTH) room = draw_strained_length(plan);
     if (rank == 0) {
-        dma->len = room * plan->grain;
+        dma->len = plan->strain == EMPTY ? 0 : room * plan->grain;
         return;
     }
     if (plan->strain == LENGTH) {
@@ -320,7 +309,7 @@ static void draw_buffer(const struct plan *plan) {
         dma->elements += scaled_up_to(plan, 0, spare - dma->offset);
 
     const int64_t last_address = DT_MAX(memory_bytes - dma->elements * bytes, 0);
-    if (plan->strain == MEMORY_END)
+    if (plan->strain == MEMORY_END || (plan->strain == EMPTY && dt_chance(plan->choices, 1, 2)))
         dma->address = last_address + any_up_to(plan, 0, 2 * WORD_BYTES - 1);
     else if (dt_chance(plan->choices, 1, 2))
         dma->address = any_up_to(plan, 0, last_address);

@@ -140,14 +140,14 @@ static uint16_t put_long_sum(struct expression *expression) {
     return sum;
 }
 
-/* Divisions one inside another, often as deep as an expression may be. Writing a remainder out as
- * a - (a floordiv b) * b doubles it, so only a few are remainders. */
+/* Divisions one inside another. A simplifier that writes a remainder out as a - (a floordiv b) * b
+ * doubles the expression and makes it three levels deeper, which must still fit an answer's JSON.
+ */
 static uint16_t put_tower(struct expression *expression) {
-    enum { MAX_REMAINDERS = 10, MAX_HEIGHT = DT_FOLD_MAX_AFFINE_DEPTH - 2 };
+    enum { MAX_REMAINDERS = 10, MAX_HEIGHT = 16 };
     struct dt_choices *choices = expression->choices;
     const int64_t remainders = dt_between(choices, 0, MAX_REMAINDERS);
-    int64_t height = dt_chance(choices, 1, 2) ? dt_between(choices, 4, MAX_HEIGHT)
-                                              : MAX_HEIGHT - dt_between(choices, 0, 2 * remainders);
+    int64_t height = dt_between(choices, 4, MAX_HEIGHT);
     uint16_t tower = term(expression, DT_FOLD_TERM_DIM, expression->operands[0], 0);
     for (; height > 0; height--) {
         const enum dt_fold_code code = height <= remainders       ? DT_FOLD_TERM_MOD
@@ -160,9 +160,8 @@ static uint16_t put_tower(struct expression *expression) {
 }
 
 static uint16_t put_root(struct expression *expression) {
-    enum { TERM, LONG_SUM, TOWER, TOWER_OPS = 2 * DT_FOLD_MAX_AFFINE_DEPTH };
-    const bool has_room = expression->builder->fold->count + TOWER_OPS < DT_FOLD_MAX_CASE_OPS / 2;
-    const uint8_t weights[] = {[TERM] = 190, [LONG_SUM] = 8, [TOWER] = has_room ? 2 : 0};
+    enum { TERM, LONG_SUM, TOWER };
+    static const uint8_t weights[] = {[TERM] = 94, [LONG_SUM] = 4, [TOWER] = 2};
     switch (dt_weighted(expression->choices, weights, DT_COUNT(weights))) {
     case LONG_SUM: return put_long_sum(expression);
     case TOWER: return put_tower(expression);

@@ -103,7 +103,9 @@ int64_t dt_chain_operand(struct dt_chain *chain, const struct dt_vector_type *ty
     } else if (way >= 14 && (is_vector || is_tensor)) {
         const int64_t scalar = dt_chain_scalar(chain, type->element);
         dt_chain_add(vector, is_vector ? DT_VECTOR_BROADCAST : DT_VECTOR_SPLAT, type, &scalar, 1);
-    } else if (way == 13 && vector->count > 0 && (is_tensor || (is_vector && chain->has_poison))) {
+    } else if (way == 13 && (is_tensor || (is_vector && chain->has_poison)) &&
+               /* A chain that starts with no value has little to compare, yet can crash a fold. */
+               (vector->count > 0 || dt_chance(chain->choices, 1, 4))) {
         dt_chain_add(vector, is_tensor ? DT_VECTOR_EMPTY : DT_VECTOR_POISON, type, NULL, 0);
     } else {
         dt_chain_add(vector, DT_VECTOR_ARGUMENT, type, NULL, 0);

@@ -1,5 +1,6 @@
 /* For each seed, the cases that a campaign tries up to its first finding; 0 if it has none.
  * `digest` judges nothing, and gives one number for all the answers. */
+#include "core/json.h"
 #include "fuzz/generator.h"
 #include "fuzz/shrink/shrink.h"
 #include "fuzz/shrink/weight.h"
@@ -22,13 +23,8 @@ static const struct dt_case *case_at(const struct hunt *hunt, uint64_t seed, uin
     return dt_generate(hunt->family, &choices, &hunt->harness.target->scope, arena);
 }
 
-static int add_to_digest(const char *text, size_t length, void *digest) {
-    for (size_t i = 0; i < length; i++)
-        *(uint64_t *)digest = *(uint64_t *)digest * DT_PCG_MULTIPLIER + (uint8_t)text[i];
-    return 0;
-}
-
-/* The reason for a refusal is left out: a case may break several rules. */
+/* The reason for a refusal is left out: a case may break several rules. Each answer must read back,
+ * as it must from `exec:difftest lower -`. */
 static void digest_seed(const struct hunt *hunt, uint64_t seed, struct dt_arena *arena) {
     struct dt_target *target = hunt->harness.target;
     uint64_t digest = 0;
@@ -37,10 +33,13 @@ static void digest_seed(const struct hunt *hunt, uint64_t seed, struct dt_arena 
         struct dt_answer answer;
         struct dt_error error;
         require(target->lower(target, &any, 1, &answer, arena, &error), error.text);
-        answer.text = "";
-        json_t *json = dt_answer_write(any->family, &answer);
-        json_dump_callback(json, add_to_digest, &digest, JSON_COMPACT);
-        json_decref(json);
+        const enum dt_answer_kind kind = answer.kind;
+        answer.text = "refused";
+        const char *text = dt_json_in_arena(dt_answer_write(any->family, &answer), arena);
+        answer = dt_answer_parse(any->family, text, strlen(text), arena);
+        require(answer.kind == kind, answer.text);
+        for (; *text != '\0'; text++)
+            digest = digest * DT_PCG_MULTIPLIER + (uint8_t)*text;
     }
     printf("{\"digest\":\"%" PRIx64 "\"}\n", digest);
 }

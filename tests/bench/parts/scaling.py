@@ -29,12 +29,11 @@ def measure(bench: Bench) -> None:
     for place, (name, (campaigns, jobs)) in enumerate(ways.items()):
         workers, best = campaigns * jobs, min(times[place] for times in rounds)
         gains = [workers * times[0] / times[place] for times in rounds]
-        best_gain = workers * min(times[0] for times in rounds) / best
         rate = round(workers * bench.scaled(CASES) / best)
         spread = f"{min(gains):.2f} to {max(gains):.2f}"
-        rows.append([name, rate, f"{best_gain:.2f}", f"{median(gains):.2f}", spread])
+        rows.append([name, rate, f"{median(gains):.2f}", spread])
     print_table(
         f"Jobs, over {ROUNDS} rounds",
-        ["run", "cases a second, at best", "beside one job", "median of the rounds", "range"],
+        ["run", "cases a second, at best", "beside one job, median", "range"],
         rows,
     )

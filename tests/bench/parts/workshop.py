@@ -10,7 +10,7 @@ from .bench import FAMILIES, ROOT, Bench, run
 from .mutation import Mutant
 from .objects import hunt_units, link
 
-CASES, DIGESTED_CASES, CPU_SECONDS = 100_000, 20_000, 30
+CASES, DIGESTED_CASES, CPU_SECONDS = 100_000, 10_000, 30
 # Only with the sanitizers do these mark the end of what they hand to the engine.
 SUPPLIERS = ("core/arena.c", "fuzz/harness.c")
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
@@ -59,6 +59,8 @@ class Workshop:
         if _hunt(unchanged, bench.families) is not None:
             raise SystemExit("the unchanged engine does not pass")
         self.digests = {family: _digest(unchanged, family) for family in FAMILIES}
+        if None in self.digests.values():
+            raise SystemExit("an answer of the unchanged engine does not read back")
 
     def _sanitized(self, path: str) -> Path:
         output = self.scratch / f"{path.replace('/', '-')}.o"
@@ -81,5 +83,7 @@ class Workshop:
             families = families_of(mutant.path)
             if caught := _hunt(program, families):
                 return caught
-            is_alike = all(_digest(program, name) == self.digests[name] for name in families)
-            return "unchanged" if is_alike else "changed"
+            digests = {family: _digest(program, family) for family in families}
+            if None in digests.values():
+                return "crash"
+            return "unchanged" if digests.items() <= self.digests.items() else "changed"
