@@ -8,7 +8,7 @@ static void strained_cases_read_back(void **state) {
     const struct dt_scope scope = test_target("engine")->scope;
     const struct dt_series series = dt_series_seeded(&scope, 1);
     struct dt_arena arena = {0};
-    for (uint64_t number = 0; number < 10000 * DT_FAMILY_COUNT; number++) {
+    for (uint64_t number = 0; number < UINT64_C(10000) * DT_FAMILY_COUNT; number++) {
         dt_arena_reset(&arena);
         json_t *json = dt_case_write(dt_series_case(&series, number, &arena));
         struct dt_error error;
