@@ -23,8 +23,11 @@ static bool is_dynamic(const struct dt_block_case *block, const struct dt_ints *
 
 static struct surface surface_of(const struct dt_block_matrix *matrix) {
     const struct dt_block_case *block = matrix->block;
-    const bool is_column_major =
-        matrix->strides[DT_BLOCK_COLUMNS] != 1 && matrix->strides[DT_BLOCK_ROWS] == 1;
+    /* Of two strides of 1, a lowering takes the one that it can see. */
+    const bool sees_rows_alone = is_dynamic(block, &block->dynamic.strides, DT_BLOCK_COLUMNS) &&
+                                 !is_dynamic(block, &block->dynamic.strides, DT_BLOCK_ROWS);
+    const bool is_column_major = matrix->strides[DT_BLOCK_ROWS] == 1 &&
+                                 (matrix->strides[DT_BLOCK_COLUMNS] != 1 || sees_rows_alone);
     const size_t along = is_column_major ? DT_BLOCK_ROWS : DT_BLOCK_COLUMNS, across = 1 - along;
     const dt_wide bits = block->type.bits,
                   base_bits = matrix->first_unit * (8 / matrix->byte_units);

@@ -59,6 +59,9 @@ static void each_limit_has_two_sides(void **state) {
         {"'type':'f16','shape':[40,64],'tile':[64,16],'origin':[2147483585,0],"
          "'dynamic':{'origin':[1,null]}",
          REFUSAL, NOT_JUDGED},
+        {"'device':'pvc','type':'i64','shape':[8,1],'strides':[1,1],'tile':[1,1],"
+         "'dynamic':{'strides':[null,1]}",
+         REFUSAL, NOT_JUDGED},
         {"'device':{'max_pitch':128},'type':'i8','shape':[8,128],'strides':[0,1],'tile':[8,32],"
          "'dynamic':{'shape':[null,4]}",
          REFUSAL, MAY_REFUSE},
