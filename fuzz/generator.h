@@ -5,8 +5,8 @@
 #include "fuzz/choices.h"
 #include "oracle/oracle.h"
 
-/* The rows, or strided words, of the costliest case. It is past 2^17, the longest transfer of a
- * memory tile, and it sets a worker's memory. */
+/* The pieces of rows, or strided words, of the costliest case. It is past 2^17, the longest
+ * transfer of a memory tile, and it sets a worker's memory. */
 enum { DT_MOST_PIECES = 140000 };
 
 /* The simpler cases that one round of shrinking will try. */

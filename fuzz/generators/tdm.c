@@ -136,9 +136,11 @@ static void strain_volume(struct dt_choices *choices, struct dt_tdm_case *tdm) {
     const size_t k = draw_dimension(choices, tdm);
     const int64_t slice_bytes = dt_ints_product(tile) / tile->at[k] * element_bytes(tdm);
     const int64_t most = tdm->device.lds_bytes / slice_bytes;
-    const int64_t rows = tdm->device.lds_bytes / DT_MAX(row_bytes(tdm), 1);
+    /* A row can be data and then zeros, and a pad can cut it every 8 bytes. */
+    const int64_t pieces = 2 * tdm->device.lds_bytes / DT_MAX(row_bytes(tdm), 1) +
+                           (tdm->pad > 0 ? tdm->device.lds_bytes / 8 : 0);
     const bool is_cheap =
-        tdm->device.lds_bytes <= 4096 || (dt_chance(choices, 1, 50) && rows <= DT_MOST_PIECES);
+        tdm->device.lds_bytes <= 4096 || (dt_chance(choices, 1, 50) && pieces <= DT_MOST_PIECES);
     tdm->lds_address = 0;
     if (dt_chance(choices, 1, 4))
         tile->at[k] = 0;
