@@ -3,12 +3,10 @@
 #include "fuzz/series.h"
 #include "tests/support/support.h"
 
-static void strained_cases_read_back(void **state) {
-    (void)state;
-    const struct dt_scope scope = test_target("engine")->scope;
-    const struct dt_series series = dt_series_seeded(&scope, 1);
+static void assert_cases_read_back(const struct dt_scope *scope, uint64_t count) {
+    const struct dt_series series = dt_series_seeded(scope, 1);
     struct dt_arena arena = {0};
-    for (uint64_t number = 0; number < UINT64_C(10000) * DT_FAMILY_COUNT; number++) {
+    for (uint64_t number = 0; number < count; number++) {
         dt_arena_reset(&arena);
         json_t *json = dt_case_write(dt_series_case(&series, number, &arena));
         struct dt_error error;
@@ -19,7 +17,24 @@ static void strained_cases_read_back(void **state) {
     dt_arena_free(&arena);
 }
 
+static void strained_cases_read_back(void **state) {
+    (void)state;
+    assert_cases_read_back(&test_target("engine")->scope, UINT64_C(10000) * DT_FAMILY_COUNT);
+}
+
+static void strained_dma_cases_read_back(void **state) {
+    (void)state;
+    struct dt_scope scope = test_target("engine")->scope;
+    struct dt_error error;
+    assert_true(dt_scope_keep_families(&scope, "dma", &error));
+    assert_true(dt_scope_keep_devices(&scope, "npu1,npu2", test_arena(), &error));
+    assert_cases_read_back(&scope, 10000);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(strained_cases_read_back)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(strained_cases_read_back),
+        cmocka_unit_test(strained_dma_cases_read_back),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "lowering/engine/gather.h"
 
+#include "lowering/mlir/families/gather.h"
 #include "tests/support/support.h"
 
 static struct dt_answer answer_to(const char *keys) {
@@ -99,6 +100,11 @@ static void the_plan_gives_a_lanes_coordinates_and_mask(void **state) {
     struct dt_window shorter = gather->window;
     shorter.shape.at[1] = 4;
     assert_false(dt_gather_locate_row(&shorter, &plan.tile, place.row, &at));
+
+    assert_true(dt_gather_source(&gather->window, &plan, place, &at));
+    assert_memory_equal(at.at, ((int64_t[]){2, 4, 5}), 3 * sizeof(int64_t));
+    const struct dt_gather_place past_the_row = dt_gather_lane_place(gather, &plan, 0, 0, 23);
+    assert_false(dt_gather_source(&gather->window, &plan, past_the_row, &at));
 }
 
 static void refusals_name_their_cause(void **state) {

@@ -42,13 +42,18 @@ static void generated_cases_are_valid_mlir_and_read_back(void **state) {
         }
         struct dt_error error;
         assert_true(target->lower(target, cases, COUNT, answers, test_arena(), &error));
+        size_t unknown_masks = 0;
         for (size_t n = 0; n < COUNT; n++) {
             const struct dt_verdict verdict = judge(cases[n], &answers[n]);
             if (strstr(verdict.detail, "both merges and splits")) continue;
-            if (strcmp(verdict.cause, "a mask that is not known") == 0) continue;
+            if (strcmp(verdict.cause, "a mask that is not known") == 0) {
+                unknown_masks++;
+                continue;
+            }
             if (verdict.outcome != DT_AGREE) fail_msg("case %zu: %s", n, verdict.detail);
             assert_int_equal(((const struct dt_vector_program *)answers[n].program)->runs.count, 0);
         }
+        assert_in_range(unknown_masks, 0, COUNT / 100);
     }
 }
 

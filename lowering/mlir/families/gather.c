@@ -1,6 +1,7 @@
 /* gather through amdgpu.gather_to_lds. MLIR supplies only the address arithmetic: the width, the
  * masks, the swizzle and the padding come from the engine's plan. */
-#include "lowering/engine/gather.h"
+#include "lowering/mlir/families/gather.h"
+
 #include "lowering/mlir/families/memory_loads.h"
 #include "lowering/mlir/kernel/launch.h"
 
@@ -48,9 +49,8 @@ static void set_argument(struct dt_wave *wave, size_t argument, size_t lane, int
         dt_number_value(number);
 }
 
-/* The coordinates in the tensor that a place is loaded from. False if it is masked. */
-static bool locate(const struct dt_window *window, const struct dt_gather_plan *plan,
-                   struct dt_gather_place place, struct dt_ints *coordinates) {
+bool dt_gather_source(const struct dt_window *window, const struct dt_gather_plan *plan,
+                      struct dt_gather_place place, struct dt_ints *coordinates) {
     const size_t last = window->tile.count - 1;
     coordinates->at[last] =
         window->origin.at[last] + dt_gather_right_rules.source_column(&plan->swizzle, place);
@@ -69,7 +69,7 @@ static bool run_load(struct dt_launch *launch, const struct dt_gather_plan *plan
         const struct dt_gather_place place =
             dt_gather_lane_place(gather, plan, load, wave->number, (int64_t)lane);
         struct dt_ints indices;
-        is_inside[lane] = locate(&gather->window, plan, place, &indices);
+        is_inside[lane] = dt_gather_source(&gather->window, plan, place, &indices);
         set_argument(wave, LDS_ROW, lane, first.row);
         set_argument(wave, LDS_COLUMN, lane, first.column);
         for (size_t k = 0; k < indices.count; k++)
