@@ -214,6 +214,8 @@ static bool read_path(const struct dt_input_reader *reader, const char *path) {
             fts_set(walk, entry, FTS_SKIP);
         else if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS)
             goes_on = give_problem(reader, entry->fts_path, 0, strerror(entry->fts_errno));
+        else if (kind == FTS_DEFAULT && entry->fts_level > 0 && is_case_file(entry->fts_name))
+            goes_on = give_problem(reader, entry->fts_path, 0, "is not a regular file");
         else if (kind != FTS_D && kind != FTS_DP && kind != FTS_DC &&
                  (entry->fts_level == 0 || is_case_file(entry->fts_name)))
             goes_on = read_file(reader, entry->fts_path);

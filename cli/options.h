@@ -32,11 +32,14 @@
     ROW(REPRODUCER, "reproducer", NULL, "write a standalone .mlir file for an upstream report") \
     ROW(STATE, "state", "A,B", "keep to these states") \
     ROW(NOTE, "note", "TEXT", "a note or a link to keep with the state") \
+    ROW(SAME_AS, "same-as", "ID", "count it as one bug with this other") \
     ROW(CORPUS, "corpus", "FOLDER", "where the cases go (default corpus)") \
     ROW(TILE_KIND, "tile-kind", "KIND", "for dma: mem (default), core or shim") \
     ROW(FORMAT, "format", "FORMAT", "html, junit, sarif or markdown") \
+    ROW(ALL, "all", NULL, "for sarif: keep known and ignored findings, as suppressed") \
     ROW(OUTPUT, "output", "FILE", "write here, not to standard output; also -o") \
     ROW(FAIL_ON, "fail-on", "CLASSES", "which of miscompile, unchecked, missed, broken exit 1") \
+    ROW(MIN_JUDGED, "min-judged", "PERCENT", "exit 125 if fewer cases had a program run (default 5)") \
     ROW(BASELINE, "baseline", "FILE", "count the findings listed there as known") \
     ROW(JUNIT, "junit", "FILE", "also write the results as JUnit XML") \
     ROW(DB, "db", "FILE", "the store (default difftest.db)") \

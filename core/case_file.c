@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { READ_BYTES = 64 << 10, PATIENCE_MILLISECONDS = 300, NUL_BYTE = -1 };
+enum { READ_BYTES = 64 << 10, PATIENCE_MILLISECONDS = 300, NUL_BYTE = -1, ENDLESS = -2 };
 
 static void read_more(struct dt_case_file *file) {
     if (file->start > 0)
@@ -38,6 +38,13 @@ static int peek(struct dt_case_file *file, size_t ahead) {
 }
 
 static void pass(struct dt_case_file *file, size_t bytes) {
+    file->skipped_bytes += bytes;
+    if (file->skipped_bytes > DT_MAX_SKIPPED_BYTES) {
+        file->failure = ENDLESS;
+        file->has_ended = true;
+        file->start = file->count;
+        return;
+    }
     for (; bytes > 0; bytes--) {
         const bool is_newline = file->bytes[file->start++] == '\n';
         file->lines_passed += is_newline;
@@ -153,7 +160,10 @@ static json_t *cut_object(struct dt_case_file *file, struct dt_error *error) {
 }
 
 static enum dt_cut finish(struct dt_case_file *file, struct dt_error *error) {
-    if (file->failure != 0)
+    if (file->failure == ENDLESS)
+        dt_error_set(error, "no case starts within the limit of %d bytes; the rest is not read",
+                     DT_MAX_SKIPPED_BYTES);
+    else if (file->failure != 0)
         dt_error_set(error, "%s",
                      file->failure == NUL_BYTE ? DT_NOT_TEXT : strerror(file->failure));
     else if (file->in_array)
@@ -168,6 +178,7 @@ static enum dt_cut finish(struct dt_case_file *file, struct dt_error *error) {
 enum dt_cut dt_case_file_next(struct dt_case_file *file, json_t **json, size_t *line,
                               struct dt_error *error) {
     const bool was_in_array = file->in_array;
+    file->skipped_bytes = 0;
     pass_separators(file);
     *line = file->lines_passed + 1;
     if (peek(file, 0) == EOF) return finish(file, error);

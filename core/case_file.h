@@ -14,8 +14,9 @@ struct dt_case_file {
     char *bytes;
     size_t start, count, capacity;
     size_t lines_passed, column;
+    size_t skipped_bytes; /* since this object was asked for */
     bool in_array, has_ended;
-    int failure; /* an errno, or -1 for a NUL byte; reported once what came before it is used */
+    int failure; /* an errno, or below 0 for bad text; reported once what came before it is used */
 };
 
 enum dt_cut { DT_CUT_OBJECT, DT_CUT_BROKEN, DT_CUT_END };

@@ -9,10 +9,11 @@
 
 enum {
     DT_MAX_RANK = 8,
-    DT_MAX_NESTING = 64,           /* of JSON arrays and objects, and of MLIR regions */
-    DT_MAX_CASE_BYTES = 1 << 20,   /* the JSON text of one case */
-    DT_MAX_ANSWER_BYTES = 8 << 20, /* one line from a target */
-    DT_MAX_MLIR_BYTES = 16 << 20,  /* one .mlir file */
+    DT_MAX_NESTING = 64,             /* of JSON arrays and objects, and of MLIR regions */
+    DT_MAX_CASE_BYTES = 1 << 20,     /* the JSON text of one case */
+    DT_MAX_ANSWER_BYTES = 8 << 20,   /* one line from a target */
+    DT_MAX_MLIR_BYTES = 16 << 20,    /* one .mlir file */
+    DT_MAX_SKIPPED_BYTES = 32 << 20, /* passed over in search of the next case */
     DT_MAX_BASELINE_BYTES = 64 << 20,
     DT_MAX_PIPELINE_BYTES = 512,
 };

@@ -54,15 +54,15 @@ static void judge_refusal(struct dt_trial *trial, const char *why) {
     if (broken != 0)
         settle(trial, DT_REFUSED, first_of(trial, broken)->id, why, first_of(trial, broken));
     else if (trial->legality.may_refuse &&
-             !(trial->legality.is_feasible && dt_promises_its_best(trial->terms)))
+             !(trial->legality.is_feasible && dt_forbids_fallback(trial->terms)))
         settle(trial, DT_REFUSED, "may-refuse", why, NULL);
     else
         dt_conclude(trial, DT_REFUSED_LEGAL, "refused", "the case breaks no rule, yet: %s", why);
 }
 
-/* Any target may be unable to express a case, except one that promises its best. */
+/* Any target may be unable to express a case, except one that may not fall back. */
 static void judge_declining(struct dt_trial *trial, const char *why) {
-    if (dt_promises_its_best(trial->terms)) {
+    if (dt_forbids_fallback(trial->terms)) {
         trial->legality = dt_oracles[trial->any->family->id]->legality(trial->any, trial->arena);
         if (trial->legality.not_judged == NULL && !trial->legality.is_unwieldy) {
             dt_conclude(trial, DT_REFUSED_LEGAL, "declined",

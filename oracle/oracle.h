@@ -12,9 +12,9 @@ struct dt_terms {
     bool thorough;      /* tries every assignment up to 16 bits, where a campaign samples */
 };
 
-/* A target that states a fold depth, as the engine and its faults do, promises its best in every
+/* A target that states a fold depth, as the engine and its faults do, may not fall back in any
  * family: it lowers each feasible case, and takes no poorer program where a better one exists. */
-static inline bool dt_promises_its_best(const struct dt_terms *terms) {
+static inline bool dt_forbids_fallback(const struct dt_terms *terms) {
     return terms->fold_depth > 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/case.h"
 #include "core/clock.h"
+#include "fuzz/crash.h"
 #include "fuzz/shrink/edits.h"
 #include "fuzz/shrink/weight.h"
 
@@ -67,6 +68,8 @@ static void sift(struct shrinker *shrinker, struct dt_candidates *candidates) {
 
 static bool fails_alike(const struct dt_trial *trial, const struct dt_trial *wanted) {
     if (trial->verdict.outcome != wanted->verdict.outcome) return false;
+    if (dt_has_died(&wanted->verdict) && !dt_died_alike(&trial->verdict, &wanted->verdict))
+        return false;
     return dt_is_named_by_shrinking(wanted)
                ? dt_is_named_by_shrinking(trial)
                : strcmp(trial->verdict.cause, wanted->verdict.cause) == 0;

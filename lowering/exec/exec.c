@@ -167,9 +167,13 @@ static bool lower(struct dt_target *target, const struct dt_case *const *cases, 
     return dt_kernels_read(&exec->kernels, cases, answers, count, arena, error);
 }
 
+static void restart(struct dt_target *target) {
+    dt_dialogue_end(&((struct exec_target *)target)->dialogue, EXIT_GRACE_SECONDS);
+}
+
 static void close_exec(struct dt_target *target) {
     struct exec_target *exec = (struct exec_target *)target;
-    dt_dialogue_end(&exec->dialogue, EXIT_GRACE_SECONDS);
+    restart(target);
     dt_kernel_reader_close(&exec->kernels);
 }
 
@@ -181,6 +185,7 @@ enum dt_opening dt_exec_open(const struct dt_target_options *options, struct dt_
     exec->head.name = "exec";
     exec->head.batch = DT_MAX(options->batch, (size_t)1);
     exec->head.lower = lower;
+    exec->head.restart = restart;
     exec->head.close = close_exec;
     for (size_t id = 0; id < DT_FAMILY_COUNT; id++)
         exec->head.scope.of[id].included = true;

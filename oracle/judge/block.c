@@ -174,7 +174,7 @@ static void judge(struct dt_trial *trial, const void *any_program) {
     dt_block_source_span(&matrix, &comparison->source_first, &comparison->source_end);
     dt_block_expect(&matrix, &comparison->expected);
     if (!dt_compare(trial, comparison)) return;
-    if (dt_promises_its_best(trial->terms) && trial->legality.broken == 0 &&
+    if (dt_forbids_fallback(trial->terms) && trial->legality.broken == 0 &&
         dt_block_takes_one_load(&matrix) && program.loads.at[0].at.count > 0)
         dt_breaks(trial, DT_WASTEFUL, DT_BLOCK_RULE_ONE_LOAD,
                   "the tile is put together from %zu placed loads, though the device has it as one",

@@ -17,7 +17,8 @@ static const struct dt_rule rules[RULE_COUNT] = {
 
 enum { CASES_A_LONG_SEARCH = 1024, SAFE_AFFINE_BITS = 63 };
 
-struct contest {
+/* A function and the program made of it, with the values of each on one assignment. */
+struct pairing {
     struct dt_trial *trial;
     struct dt_fold_function function, program;
     size_t argument_count;
@@ -31,16 +32,16 @@ static struct dt_legality legality(const struct dt_case *any, struct dt_arena *a
     return (struct dt_legality){0};
 }
 
-static bool takes_same_arguments(const struct contest *contest) {
-    if (dt_fold_argument_count(&contest->program) != contest->argument_count) return false;
-    for (size_t i = 0; i < contest->argument_count; i++)
-        if (contest->program.ops[i].type.bits != contest->function.ops[i].type.bits) return false;
+static bool takes_same_arguments(const struct pairing *pairing) {
+    if (dt_fold_argument_count(&pairing->program) != pairing->argument_count) return false;
+    for (size_t i = 0; i < pairing->argument_count; i++)
+        if (pairing->program.ops[i].type.bits != pairing->function.ops[i].type.bits) return false;
     return true;
 }
 
 /* A vector may come back whole, or as a scalar for each lane. */
-static bool pair_results(struct contest *contest) {
-    const struct dt_fold_function *function = &contest->function, *program = &contest->program;
+static bool pair_results(struct pairing *pairing) {
+    const struct dt_fold_function *function = &pairing->function, *program = &pairing->program;
     size_t next = 0;
     for (size_t i = 0; i < function->result_count; i++) {
         const struct dt_fold_type wanted = function->ops[function->results[i]].type;
@@ -49,7 +50,7 @@ static bool pair_results(struct contest *contest) {
             const struct dt_fold_type given = program->ops[program->results[next]].type;
             if (given.bits != wanted.bits) return false;
             if (given.lanes != 0 && (given.lanes != wanted.lanes || lane > 0)) return false;
-            contest->counterparts[next] = (uint16_t)i;
+            pairing->counterparts[next] = (uint16_t)i;
             lane += DT_MAX(given.lanes, 1u);
         }
     }
@@ -58,13 +59,13 @@ static bool pair_results(struct contest *contest) {
 
 /* Overflow in an affine expression is not specified, and a compiler may regroup the terms, also
  * across affine.apply operations. This bounds the bits that any such grouping needs. */
-static bool regrouping_may_overflow(const struct contest *contest) {
+static bool regrouping_may_overflow(const struct pairing *pairing) {
     unsigned bits[DT_FOLD_MAX_CASE_OPS];
-    for (size_t at = 0; at < contest->function.count; at++) {
-        const struct dt_fold_op *op = &contest->function.ops[at];
+    for (size_t at = 0; at < pairing->function.count; at++) {
+        const struct dt_fold_op *op = &pairing->function.ops[at];
         const unsigned left = op->operands[0], right = op->operands[1];
         if (op->code < DT_FOLD_APPLY || op->code == DT_FOLD_TERM_CONSTANT) {
-            const uint64_t value = contest->expected[at].bits;
+            const uint64_t value = pairing->expected[at].bits;
             bits[at] = 64u - (unsigned)__builtin_clzll(((int64_t)value < 0 ? -value : value) | 1);
         } else if (op->code < DT_FOLD_TERM_CONSTANT) {
             bits[at] = bits[left];
@@ -84,67 +85,68 @@ static const char *value_text(struct dt_arena *arena, struct dt_fold_value value
 }
 
 /* "with x0 = 3, x1 = -1, ", or nothing if there is no argument. */
-static const char *assignment_text(const struct contest *contest) {
-    struct dt_arena *arena = contest->trial->arena;
-    const char *text = contest->argument_count > 0 ? "with " : "";
-    for (size_t i = 0; i < contest->argument_count; i++)
+static const char *assignment_text(const struct pairing *pairing) {
+    struct dt_arena *arena = pairing->trial->arena;
+    const char *text = pairing->argument_count > 0 ? "with " : "";
+    for (size_t i = 0; i < pairing->argument_count; i++)
         text =
             dt_arena_printf(arena, "%sx%zu = %s, ", text, i,
-                            value_text(arena, contest->expected[i], contest->function.ops[i].type));
+                            value_text(arena, pairing->expected[i], pairing->function.ops[i].type));
     return text;
 }
 
-static bool is_waived(const struct contest *contest, size_t row) {
-    struct dt_trial *trial = contest->trial;
+static bool is_waived(const struct pairing *pairing, size_t row) {
+    struct dt_trial *trial = pairing->trial;
     if (!(trial->terms->waived[DT_FAMILY_fold] & DT_RULE(row))) return false;
     trial->verdict.waived = &rules[row];
     return true;
 }
 
-/* Returns whether the difference at `result`, or in how the run ended, is a finding. */
-static bool convicts(const struct contest *contest, struct dt_fold_run run, size_t result) {
-    struct dt_trial *trial = contest->trial;
-    const struct dt_fold_function *program = &contest->program;
+/* Makes a finding of the difference at `result`, or in how the run ended. False if it is none. */
+static bool report_difference(const struct pairing *pairing, struct dt_fold_run run,
+                              size_t result) {
+    struct dt_trial *trial = pairing->trial;
+    const struct dt_fold_function *program = &pairing->program;
     const size_t row = run.ending == DT_FOLD_UNDEFINED                       ? NO_NEW_UNDEFINED
-                       : contest->actual[program->results[result]].is_poison ? NO_NEW_POISON
+                       : pairing->actual[program->results[result]].is_poison ? NO_NEW_POISON
                                                                              : SAME_VALUE;
-    if (regrouping_may_overflow(contest) || is_waived(contest, row)) return false;
+    if (regrouping_may_overflow(pairing) || is_waived(pairing, row)) return false;
 
     struct dt_fold_witness *witness = DT_NEW(trial->arena, struct dt_fold_witness, 1);
     *witness = (struct dt_fold_witness){
-        .expected = {contest->function, {.ending = DT_FOLD_DEFINED}, contest->expected},
-        .actual = {*program, run, contest->actual},
-        .expected_result = contest->counterparts[result],
+        .expected = {pairing->function, {.ending = DT_FOLD_DEFINED}, pairing->expected},
+        .actual = {*program, run, pairing->actual},
+        .expected_result = pairing->counterparts[result],
         .actual_result = result,
     };
     trial->witness = witness;
     if (row == NO_NEW_UNDEFINED)
         return dt_breaks(trial, DT_UNDEFINED, row,
                          "%sthe case is defined, but the program's %s is undefined",
-                         assignment_text(contest), dt_fold_op_name(&program->ops[run.at]));
-    const size_t at = contest->function.results[witness->expected_result];
-    const struct dt_fold_type type = contest->function.ops[at].type;
+                         assignment_text(pairing), dt_fold_op_name(&program->ops[run.at]));
+    const size_t at = pairing->function.results[witness->expected_result];
+    const struct dt_fold_type type = pairing->function.ops[at].type;
     return dt_breaks(trial, row == SAME_VALUE ? DT_WRONG_VALUE : DT_NEW_POISON, row,
-                     "%sresult %zu must be %s but is %s", assignment_text(contest),
+                     "%sresult %zu must be %s but is %s", assignment_text(pairing),
                      witness->expected_result,
-                     value_text(trial->arena, contest->expected[at], type),
-                     value_text(trial->arena, contest->actual[program->results[result]], type));
+                     value_text(trial->arena, pairing->expected[at], type),
+                     value_text(trial->arena, pairing->actual[program->results[result]], type));
 }
 
 /* On the assignment that `expected` starts with. One on which the case is open is passed over. */
-static bool refines(const struct contest *contest) {
-    if (dt_fold_evaluate(&contest->function, contest->expected).ending != DT_FOLD_DEFINED)
+static bool refines(const struct pairing *pairing) {
+    if (dt_fold_evaluate(&pairing->function, pairing->expected).ending != DT_FOLD_DEFINED)
         return true;
-    for (size_t i = 0; i < contest->argument_count; i++)
-        contest->actual[i] = contest->expected[i];
-    const struct dt_fold_run run = dt_fold_evaluate(&contest->program, contest->actual);
-    if (run.ending == DT_FOLD_UNDEFINED) return !convicts(contest, run, 0);
-    for (size_t i = 0; i < contest->program.result_count; i++) {
-        const struct dt_fold_value given = contest->actual[contest->program.results[i]];
+    for (size_t i = 0; i < pairing->argument_count; i++)
+        pairing->actual[i] = pairing->expected[i];
+    const struct dt_fold_run run = dt_fold_evaluate(&pairing->program, pairing->actual);
+    if (run.ending == DT_FOLD_UNDEFINED) return !report_difference(pairing, run, 0);
+    for (size_t i = 0; i < pairing->program.result_count; i++) {
+        const struct dt_fold_value given = pairing->actual[pairing->program.results[i]];
         const struct dt_fold_value wanted =
-            contest->expected[contest->function.results[contest->counterparts[i]]];
+            pairing->expected[pairing->function.results[pairing->counterparts[i]]];
         if (wanted.is_poison || (!given.is_poison && given.bits == wanted.bits)) continue;
-        if (convicts(contest, run, i)) return false;
+        if (report_difference(pairing, run, i)) return false;
     }
     return true;
 }
@@ -161,8 +163,8 @@ static bool is_chosen_for_long_search(const struct dt_fold_function *function) {
 }
 
 /* Every function refines itself. */
-static bool is_unchanged(const struct contest *contest) {
-    const struct dt_fold_function *function = &contest->function, *program = &contest->program;
+static bool is_unchanged(const struct pairing *pairing) {
+    const struct dt_fold_function *function = &pairing->function, *program = &pairing->program;
     if (function->count != program->count || function->result_count != program->result_count)
         return false;
     for (size_t at = 0; at < function->count; at++) {
@@ -176,44 +178,44 @@ static bool is_unchanged(const struct contest *contest) {
                   function->result_count * sizeof *function->results) == 0;
 }
 
-static bool always_refines(const struct contest *contest) {
-    if (is_unchanged(contest)) return true;
+static bool always_refines(const struct pairing *pairing) {
+    if (is_unchanged(pairing)) return true;
     struct dt_fold_assignments assignments;
-    dt_fold_assignments_start(&assignments, &contest->function, &contest->program,
-                              contest->trial->terms->thorough ||
-                                  is_chosen_for_long_search(&contest->function));
-    while (dt_fold_assignments_next(&assignments, contest->expected))
-        if (!refines(contest)) return false;
+    dt_fold_assignments_start(&assignments, &pairing->function, &pairing->program,
+                              pairing->trial->terms->thorough ||
+                                  is_chosen_for_long_search(&pairing->function));
+    while (dt_fold_assignments_next(&assignments, pairing->expected))
+        if (!refines(pairing)) return false;
     return true;
 }
 
 /* For each value, the operations on its longest path to a constant. INT32_MAX stands for a value
  * that holds an unknown, or a step that is poison or not defined. */
-static void measure_depths(const struct contest *contest, int32_t *depths) {
-    const struct dt_fold_op *ops = contest->function.ops;
-    for (size_t at = 0; at < contest->function.count; at++) {
+static void measure_depths(const struct pairing *pairing, int32_t *depths) {
+    const struct dt_fold_op *ops = pairing->function.ops;
+    for (size_t at = 0; at < pairing->function.count; at++) {
         int32_t deepest = ops[at].code == DT_FOLD_ARGUMENT ? INT32_MAX : -1;
         for (size_t i = 0; i < dt_fold_kinds[ops[at].code].operand_count; i++)
             deepest = DT_MAX(deepest, depths[ops[at].operands[i]]);
         const bool is_constant = deepest < INT32_MAX &&
-                                 dt_fold_step(ops, at, contest->expected) == DT_FOLD_DEFINED &&
-                                 !contest->expected[at].is_poison;
+                                 dt_fold_step(ops, at, pairing->expected) == DT_FOLD_DEFINED &&
+                                 !pairing->expected[at].is_poison;
         depths[at] = is_constant ? deepest + 1 : INT32_MAX;
     }
 }
 
-static void judge_folding(const struct contest *contest) {
-    struct dt_trial *trial = contest->trial;
+static void judge_folding(const struct pairing *pairing) {
+    struct dt_trial *trial = pairing->trial;
     int32_t depths[DT_FOLD_MAX_CASE_OPS];
-    measure_depths(contest, depths);
-    for (size_t i = 0; i < contest->program.result_count; i++) {
-        const size_t result = contest->counterparts[i], at = contest->function.results[result];
-        const struct dt_fold_op *given = &contest->program.ops[contest->program.results[i]];
+    measure_depths(pairing, depths);
+    for (size_t i = 0; i < pairing->program.result_count; i++) {
+        const size_t result = pairing->counterparts[i], at = pairing->function.results[result];
+        const struct dt_fold_op *given = &pairing->program.ops[pairing->program.results[i]];
         if (depths[at] >= trial->terms->fold_depth || given->code == DT_FOLD_CONSTANT) continue;
         dt_breaks(trial, DT_WASTEFUL, CONSTANTS_FOLDED,
                   "result %zu is always %s and lies %" PRId32
                   " deep, within the fold depth of %" PRId32 ", but is left as %s",
-                  result, value_text(trial->arena, contest->expected[at], given->type), depths[at],
+                  result, value_text(trial->arena, pairing->expected[at], given->type), depths[at],
                   trial->terms->fold_depth, dt_fold_op_name(given));
         return;
     }
@@ -223,7 +225,7 @@ static void judge(struct dt_trial *trial, const void *answer) {
     const struct dt_fold_function function =
         dt_fold_case_function((const struct dt_fold_case *)trial->any);
     const struct dt_fold_function *program = answer;
-    struct contest contest = {
+    struct pairing pairing = {
         .trial = trial,
         .function = function,
         .program = *program,
@@ -235,11 +237,11 @@ static void judge(struct dt_trial *trial, const void *answer) {
     struct dt_error error;
     if (!dt_fold_check(program, &error))
         dt_conclude(trial, DT_CRASH, "verifier", "the program is ill formed: %s", error.text);
-    else if (!takes_same_arguments(&contest) || !pair_results(&contest))
+    else if (!takes_same_arguments(&pairing) || !pair_results(&pairing))
         dt_conclude(trial, DT_CRASH, "signature",
                     "the program's arguments or results are not those of the case");
-    else if (always_refines(&contest) && trial->terms->fold_depth > 0)
-        judge_folding(&contest);
+    else if (always_refines(&pairing) && trial->terms->fold_depth > 0)
+        judge_folding(&pairing);
 }
 
 const struct dt_oracle dt_fold_oracle = {

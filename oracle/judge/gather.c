@@ -233,7 +233,7 @@ static void judge(struct dt_trial *trial, const void *any_program) {
     if (!dt_compare(trial, comparison) || trial->legality.broken != 0) return;
     judge_waste(trial, program);
     if (trial->verdict.outcome == DT_AGREE && !trial->legality.may_refuse &&
-        dt_promises_its_best(trial->terms))
+        dt_forbids_fallback(trial->terms))
         judge_promise(trial, program);
 }
 

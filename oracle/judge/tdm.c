@@ -83,7 +83,7 @@ static bool load_descriptor(struct dt_trial *trial, const struct dt_descriptors 
     const char *feature = dt_tdm_unmodelled(fields);
     if (feature) {
         /* No case asks for one, so in the engine's words it can only be a stray bit. */
-        dt_conclude(trial, dt_promises_its_best(trial->terms) ? DT_UNDEFINED : DT_UNSUPPORTED,
+        dt_conclude(trial, dt_forbids_fallback(trial->terms) ? DT_UNDEFINED : DT_UNSUPPORTED,
                     feature, "descriptor %zu uses %s, which is not modelled", index, feature);
         return false;
     }
