@@ -18,6 +18,8 @@ enum dt_format {
     DT_FORMAT_F6E2M3FN,
     DT_FORMAT_F6E3M2FN,
     DT_FORMAT_F4E2M1FN,
+    DT_FORMAT_F8E3M4,
+    DT_FORMAT_F8E4M3B11FNUZ,
 };
 
 struct dt_type {
@@ -36,7 +38,7 @@ struct dt_type {
 // clang-format on
 
 struct dt_type_name {
-    char text[12];
+    char text[16];
 };
 
 /* Letter case does not matter. */

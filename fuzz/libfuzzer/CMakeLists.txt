@@ -6,7 +6,7 @@ target_link_libraries(difftest_entry PRIVATE difftest_settings)
 add_library(difftest_linked OBJECT linked.c)
 target_link_libraries(difftest_linked PRIVATE difftest_settings)
 add_library(difftest_library STATIC)
-foreach(part linked entry fuzz db lowering oracle core)
+foreach(part linked entry fuzz db lowering oracle ir core)
   target_sources(difftest_library PRIVATE $<TARGET_OBJECTS:difftest_${part}>)
 endforeach()
 set_target_properties(difftest_library PROPERTIES EXPORT_NAME library

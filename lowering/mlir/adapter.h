@@ -2,7 +2,7 @@
 #ifndef DT_LOWERING_MLIR_ADAPTER_H
 #define DT_LOWERING_MLIR_ADAPTER_H
 
-#include "lowering/mlir/ir.h"
+#include "ir/ir.h"
 #include "lowering/mlir/pipeline.h"
 #include "lowering/mlir/tool.h"
 #include "lowering/target.h"

@@ -98,9 +98,9 @@ static bool find_verifier_errors(const struct batch *batch, struct span failed) 
 /* Functions nearly always keep their order, so each search starts where the last one ended. */
 static bool find_functions(struct span span, const char *output, struct dt_arena *arena,
                            struct dt_error *error) {
-    const struct dt_ir_op *first;
-    if (!dt_ir_parse(output, &first, arena, error)) return false;
-    struct dt_ir_functions functions = dt_ir_functions(first, arena);
+    const struct dt_ir_module *module = dt_ir_parse(output, arena, error);
+    if (!module) return false;
+    struct dt_ir_functions functions = dt_ir_functions(module->first, arena);
     const char **symbols = DT_NEW(arena, const char *, functions.count);
     for (size_t i = 0; i < functions.count; i++)
         symbols[i] = dt_ir_symbol(functions.at[i], arena);

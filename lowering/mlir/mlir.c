@@ -1,8 +1,8 @@
 #include "lowering/mlir/mlir.h"
 
 #include "core/case.h"
+#include "ir/scan.h"
 #include "lowering/mlir/adapter.h"
-#include "lowering/mlir/scan.h"
 
 enum { CASES_A_BATCH = 2000, MAX_MAJOR = 999 };
 

@@ -4,8 +4,8 @@
 #include "lowering/mlir/parts.h"
 
 #include "core/draft.h"
+#include "ir/scan.h"
 #include "lowering/mlir/pipeline.h"
-#include "lowering/mlir/scan.h"
 
 #define END_WORD "difftest_end_of_part"
 #define AFTER_PART "\n" DT_MLIR_SEPARATOR "\n" END_WORD "\n" DT_MLIR_SEPARATOR "\n"
@@ -42,18 +42,13 @@ static size_t count_lines(const char *text) {
     return count;
 }
 
-/* A place is `<stdin>:LINE:`, or before MLIR 22 `within split at <stdin>:LINE offset :LINE:`. */
 static size_t error_line(const char *diagnostics, size_t lines_before) {
-    const char *at = strstr(diagnostics, ERROR_MARK);
-    if (!at) return 0;
+    const char *mark = strstr(diagnostics, ERROR_MARK), *at = mark;
+    if (!mark) return 0;
     while (at > diagnostics && at[-1] != '\n')
         at--;
-    dt_wide line, offset = 1;
-    dt_scan_take(&at, "within split at");
-    if (!dt_scan_take(&at, "<stdin>:") || !dt_scan_number(&at, &line)) return 0;
-    if (dt_scan_take(&at, "offset :") && !dt_scan_number(&at, &offset)) return 0;
-    line += offset - 1 - (dt_wide)lines_before;
-    return line > 0 ? (size_t)line : 0;
+    const size_t line = dt_scan_input_line(at, (size_t)(mark - at));
+    return line > lines_before ? line - lines_before : 0;
 }
 
 /* Ends the text at `mark` and moves past it. NULL, now and later, if there is no mark. */

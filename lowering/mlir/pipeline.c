@@ -1,7 +1,7 @@
 #include "lowering/mlir/pipeline.h"
 
 #include "core/limits.h"
-#include "lowering/mlir/scan.h"
+#include "ir/scan.h"
 
 /* `name{options}` in a pipeline's text. */
 struct step {

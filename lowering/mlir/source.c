@@ -1,9 +1,9 @@
 #include "lowering/mlir/source.h"
 
 #include "core/case.h"
+#include "ir/scan.h"
 #include "lowering/mlir/adapter.h"
 #include "lowering/mlir/parts.h"
-#include "lowering/mlir/scan.h"
 
 struct reading {
     const struct dt_mlir_target *mlir;
@@ -91,7 +91,6 @@ static struct dt_mlir_entry *add_entry(const struct reading *reading, size_t lin
 static void read_part(const struct reading *reading, const struct dt_mlir_part *part,
                       size_t first_line) {
     struct dt_arena *arena = reading->arena;
-    const struct dt_ir_op *first;
     struct dt_error error;
     if (part->fate != DT_PART_PRINTED) {
         size_t line = first_line + (part->error_line > 0 ? part->error_line - 1 : 0);
@@ -99,12 +98,13 @@ static void read_part(const struct reading *reading, const struct dt_mlir_part *
             dt_arena_printf(arena, "%s: %s", reading->mlir->tool.command, part->result);
         return;
     }
-    if (!dt_ir_parse(part->result, &first, arena, &error)) {
+    const struct dt_ir_module *module = dt_ir_parse(part->result, arena, &error);
+    if (!module) {
         add_entry(reading, first_line)->error =
             dt_arena_printf(arena, "its generic form cannot be read: %s", error.text);
         return;
     }
-    struct dt_ir_functions functions = dt_ir_functions(first, arena);
+    struct dt_ir_functions functions = dt_ir_functions(module->first, arena);
     struct cursor cursor = {part->text, first_line};
     for (size_t i = 0; i < functions.count; i++) {
         const struct dt_ir_op *function = functions.at[i];

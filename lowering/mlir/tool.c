@@ -1,8 +1,8 @@
 #include "lowering/mlir/tool.h"
 
+#include "ir/scan.h"
 #include "lowering/mlir/mlir.h"
 #include "lowering/mlir/parts.h"
-#include "lowering/mlir/scan.h"
 
 #include <limits.h>
 #include <stdlib.h>

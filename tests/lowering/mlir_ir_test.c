@@ -1,10 +1,12 @@
 /* Reading the generic form, its types and attributes, and pipelines. No tool is needed. */
 #include "fuzz/choices.h"
-#include "lowering/mlir/affine.h"
+#include "ir/affine.h"
+#include "ir/attributes.h"
 #include "lowering/mlir/families/fold/text.h"
-#include "lowering/mlir/ir_values.h"
 #include "lowering/mlir/pipeline.h"
 #include "tests/support/support.h"
+
+#include <string.h>
 
 static const char module[] =
     "\"builtin.module\"() ({\n"
@@ -20,16 +22,15 @@ static const char module[] =
     "}) : () -> ()\n";
 
 static const struct dt_ir_op *parse(const char *text) {
-    const struct dt_ir_op *first;
     struct dt_error error;
-    if (!dt_ir_parse(text, &first, test_arena(), &error)) fail_msg("%s", error.text);
-    return first;
+    const struct dt_ir_module *parsed = dt_ir_parse(text, test_arena(), &error);
+    if (!parsed) fail_msg("%s", error.text);
+    return parsed ? parsed->first : NULL;
 }
 
 static const char *parse_error(const char *text) {
-    const struct dt_ir_op *first;
     struct dt_error error;
-    assert_false(dt_ir_parse(text, &first, test_arena(), &error));
+    assert_null(dt_ir_parse(text, test_arena(), &error));
     return dt_arena_printf(test_arena(), "%s", error.text);
 }
 
@@ -43,7 +44,7 @@ static void operands_lead_to_their_definitions(void **state) {
     const struct dt_ir_op *product = body->first, *apply = product->next;
     assert_ptr_equal(apply->operands.at[0], &body->arguments.at[1]);
     assert_ptr_equal(apply->next->next->operands.at[0], &product->results.at[1]);
-    assert_string_equal(apply->next->results.at[0].type, "vector<2xi8>");
+    assert_string_equal(apply->next->results.at[0].type->text, "vector<2xi8>");
     assert_string_equal(dt_ir_attribute(apply, "map"), "affine_map<(d0) -> (d0 mod 4)>");
     assert_string_equal(dt_ir_attribute(apply, "odd"), "unit");
     assert_null(dt_ir_attribute(apply, "even"));
@@ -56,7 +57,7 @@ static void a_use_may_precede_its_definition(void **state) {
               "\"a.use\"(%7) {s = affine_set<(d0) : (d0 >= 0)>, t = \"}>\"} : (i1) -> ()\n"
               "^bb2:\n%7 = \"a.def\"() : () -> i1\n}) : () -> ()");
     const struct dt_ir_block *blocks = op->regions.at[0].blocks.at;
-    assert_string_equal(blocks[0].first->successors.at[0], "^bb2");
+    assert_ptr_equal(blocks[0].first->successors.at[0].block, &blocks[2]);
     assert_ptr_equal(blocks[1].first->operands.at[0]->op, blocks[2].first);
     assert_contains(parse_error("\n\"a.use\"(%7) : (i1) -> ()"),
                     "line 2: expected a value that is");
@@ -86,13 +87,13 @@ static void damaged_text_is_read_or_rejected(void **state) {
         char *text = dt_arena_text(&arena, module, sizeof module - 1);
         size_t place = dt_draw(&choices, sizeof module - 1);
         text[place] = module[dt_draw(&choices, sizeof module)];
-        const struct dt_ir_op *first;
         struct dt_error error;
-        if (!dt_ir_parse(text, &first, &arena, &error)) {
+        const struct dt_ir_module *parsed = dt_ir_parse(text, &arena, &error);
+        if (!parsed) {
             rejected++;
             continue;
         }
-        struct dt_ir_functions functions = dt_ir_functions(first, &arena);
+        struct dt_ir_functions functions = dt_ir_functions(parsed->first, &arena);
         const char *cause = NULL;
         if (functions.count == 0) continue;
         if (dt_mlir_fold_read_output(functions.at[0], &asked, &arena, &cause))
@@ -105,19 +106,28 @@ static void damaged_text_is_read_or_rejected(void **state) {
     assert_true(rejected > 1000 && read > 1000);
 }
 
+static const struct dt_ir_type *type_of(const char *text) {
+    return dt_ir_type_read(text, strlen(text), test_arena());
+}
+
 static void shaped_types_are_read(void **state) {
     (void)state;
-    struct dt_ir_type type;
-    assert_true(dt_ir_type("memref<4x?xf16, strided<[?, 2], offset: 7>, 3>", &type));
-    assert_memory_equal(type.shape.at, ((int64_t[]){4, DT_NONE}), 16);
-    assert_memory_equal(type.strides.at, ((int64_t[]){DT_NONE, 2}), 16);
-    assert_int_equal(type.offset, 7);
-    assert_string_equal(type.space, "3>");
-    assert_true(dt_ir_type("memref<0x4x5xi8>", &type));
-    assert_memory_equal(type.strides.at, ((int64_t[]){20, 5, 1}), 24);
-    assert_false(dt_ir_type("vector<[4]xi8>", &type));
-    assert_false(dt_ir_type("tensor<*xi8>", &type));
-    assert_false(dt_ir_type("vector<1x1x1x1x1x1x1x1x1xi8>", &type));
+    const struct dt_ir_type *type = type_of("memref<4x?xf16, strided<[?, 2], offset: 7>, 3>");
+    assert_memory_equal(type->shape.at, ((int64_t[]){4, DT_NONE}), 16);
+    assert_memory_equal(type->strides.at, ((int64_t[]){DT_NONE, 2}), 16);
+    assert_int_equal(type->offset, 7);
+    assert_int_equal(type->address_space, 3);
+    assert_memory_equal(type_of("memref<0x4x5xi8>")->strides.at, ((int64_t[]){20, 5, 1}), 24);
+    type = type_of("memref<2x3xi8, affine_map<(d0, d1)[s0] -> (d0 * s0 + d1 * 2 + 5)>>");
+    assert_memory_equal(type->strides.at, ((int64_t[]){DT_NONE, 2}), 16);
+    assert_int_equal(type->offset, 5);
+    assert_int_equal(type_of("vector<[4]xi8>")->shape.at[0], 4 * DT_IR_VSCALE);
+    assert_true(type_of("tensor<*xi8>")->is_unranked);
+    assert_int_equal(type_of("!llvm.struct<(ptr<3>, array<2 x i64>)>")->fields.count, 2);
+    assert_int_equal(type_of("tensor<8x!tt.ptr<f16>, #a.b<{c = 1}>>")->pointee->element.bits, 16);
+    assert_int_equal(type_of("!ttg.memdesc<2x8xi8, #a.b, mutable>")->shape.at[1], 8);
+    assert_int_equal(type_of("vector<1x1x1x1x1x1x1x1x1xi8>")->container, DT_IR_UNREAD);
+    assert_int_equal(type_of("tensor<2xi256>")->container, DT_IR_UNREAD);
 }
 
 static void dense_constants_give_their_bits(void **state) {
@@ -137,11 +147,11 @@ static void dense_constants_give_their_bits(void **state) {
     };
     struct dt_ir_numbers elements;
     for (size_t i = 0; i < DT_COUNT(rows); i++) {
-        assert_true(dt_ir_dense(rows[i].text, &elements, test_arena()));
+        assert_true(dt_ir_elements(rows[i].text, &elements, test_arena()));
         assert_int_equal(elements.at[0], rows[i].first);
         assert_int_equal(elements.at[elements.count - 1], rows[i].last);
     }
-    assert_false(dt_ir_dense("dense<[1, 2, 3]> : vector<2xi8>", &elements, test_arena()));
+    assert_false(dt_ir_elements("dense<[1, 2, 3]> : vector<2xi8>", &elements, test_arena()));
 }
 
 static void affine_maps_evaluate_as_printed(void **state) {

@@ -40,8 +40,10 @@ static void read_as_kernel(const struct dt_ir_op *module, const struct dt_ir_op 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
     struct dt_arena arena = {0};
     struct dt_error error;
-    const struct dt_ir_op *module = NULL;
-    if (dt_ir_parse(dt_arena_text(&arena, (const char *)bytes, count), &module, &arena, &error)) {
+    const struct dt_ir_module *parsed =
+        dt_ir_parse(dt_arena_text(&arena, (const char *)bytes, count), &arena, &error);
+    if (parsed) {
+        const struct dt_ir_op *module = parsed->first;
         const struct dt_ir_functions functions = dt_ir_functions(module, &arena);
         for (size_t i = 0; i < functions.count; i++) {
             dt_ir_symbol(functions.at[i], &arena);

@@ -43,10 +43,10 @@ static void survey_loads(const struct dt_ir_op *op, const struct dt_load_reader 
 
 static struct dt_answer evaluate(const struct dt_case *any, const char *generic_form,
                                  struct dt_arena *arena) {
-    const struct dt_ir_op *module = NULL, *kernel = NULL;
     struct dt_error error;
-    if (!dt_ir_parse(generic_form, &module, arena, &error))
-        return dt_unsupported("a kernel whose generic form cannot be read");
+    const struct dt_ir_module *parsed = dt_ir_parse(generic_form, arena, &error);
+    if (!parsed) return dt_unsupported("a kernel whose generic form cannot be read");
+    const struct dt_ir_op *module = parsed->first, *kernel = NULL;
     const struct dt_ir_functions functions = dt_ir_functions(module, arena);
     if (functions.count == 0) return dt_crashed("nonsense", "the kernel has no function");
     for (size_t i = 0; i < functions.count; i++) {

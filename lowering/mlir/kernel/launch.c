@@ -124,10 +124,10 @@ static struct dt_ir_numbers run_time_values(struct dt_launch *launch) {
     return numbers;
 }
 
-static struct dt_value argument_value(struct dt_launch *launch, const char *text, bool is_source,
-                                      struct dt_ir_numbers *values) {
-    struct dt_ir_type type;
-    const bool is_read = dt_ir_type(text, &type);
+static struct dt_value argument_value(struct dt_launch *launch, const struct dt_ir_type *written,
+                                      bool is_source, struct dt_ir_numbers *values) {
+    const struct dt_ir_type type = *written;
+    const bool is_read = dt_ir_is_plain(&type);
     if (is_read && dt_type_is_in_lds(&type)) return lds_view(launch, &type);
     if (is_source && is_read && type.container == DT_IR_MEMREF) return source_view(launch, &type);
     if (is_source) return dt_number_value(launch->address);

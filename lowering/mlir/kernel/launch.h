@@ -3,7 +3,7 @@
 #define DT_LOWERING_MLIR_KERNEL_LAUNCH_H
 
 #include "core/answer.h"
-#include "lowering/mlir/ir_values.h"
+#include "ir/attributes.h"
 #include "lowering/mlir/kernel/view.h"
 #include "lowering/mlir/kernel/wave.h"
 

@@ -2,7 +2,7 @@
 #ifndef DT_LOWERING_MLIR_KERNEL_VALUE_H
 #define DT_LOWERING_MLIR_KERNEL_VALUE_H
 
-#include "lowering/mlir/ir.h"
+#include "ir/ir.h"
 
 enum dt_value_kind {
     DT_VALUE_UNKNOWN,    /* harmless until a load or a branch depends on it */

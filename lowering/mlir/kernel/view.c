@@ -4,9 +4,9 @@
 #include <string.h>
 
 bool dt_type_is_in_lds(const struct dt_ir_type *type) {
-    if (type->container != DT_IR_MEMREF || type->space == NULL) return false;
-    if (strstr(type->space, "workgroup") != NULL) return true;
-    return type->space[0] == '3' && !isdigit((unsigned char)type->space[1]);
+    if (type->container != DT_IR_MEMREF || type->rest == NULL) return false;
+    if (strstr(type->rest, "workgroup") != NULL) return true;
+    return type->rest[0] == '3' && !isdigit((unsigned char)type->rest[1]);
 }
 
 struct dt_view dt_view_of_type(const struct dt_ir_type *type) {

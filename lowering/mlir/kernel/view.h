@@ -2,7 +2,7 @@
 #ifndef DT_LOWERING_MLIR_KERNEL_VIEW_H
 #define DT_LOWERING_MLIR_KERNEL_VIEW_H
 
-#include "lowering/mlir/ir_values.h"
+#include "ir/attributes.h"
 #include "lowering/mlir/kernel/value.h"
 
 bool dt_type_is_in_lds(const struct dt_ir_type *type);

@@ -12,8 +12,7 @@ struct move {
 };
 
 static struct dt_ints shape_of(const struct dt_ir_value *value) {
-    struct dt_ir_type type;
-    return dt_ir_type(value->type, &type) ? type.shape : (struct dt_ints){0};
+    return dt_ir_is_plain(value->type) ? value->type->shape : (struct dt_ints){0};
 }
 
 static bool read_numbers(const struct move *move, const char *name, struct dt_ir_numbers *numbers) {

@@ -1,5 +1,5 @@
 /* Operations that compute, in the arith, index, affine and LLVM dialects. */
-#include "lowering/mlir/affine.h"
+#include "ir/affine.h"
 #include "lowering/mlir/families/fold/reader.h"
 
 #include <string.h>
@@ -14,9 +14,9 @@ uint16_t dt_mlir_fold_emit(struct dt_mlir_fold_reader *reader, struct dt_fold_op
     return (uint16_t)(reader->ops.count - 1);
 }
 
-static const char *why_not_type(const char *text, bool keeps_vectors, struct dt_ir_type *type) {
-    if (!dt_ir_type(text, type))
-        return strstr(text, "vector") ? "a vector of another kind" : "a type of another kind";
+static const char *why_not_type(const struct dt_ir_type *type, bool keeps_vectors) {
+    if (!dt_ir_is_plain(type))
+        return strstr(type->text, "vector") ? "a vector of another kind" : "a type of another kind";
     if (type->container == DT_IR_TENSOR) return "a tensor";
     if (type->container == DT_IR_MEMREF) return "a memref";
     if (dt_type_is_float(type->element))
@@ -32,16 +32,16 @@ static const char *why_not_type(const char *text, bool keeps_vectors, struct dt_
 struct dt_mlir_fold_lanes *dt_mlir_fold_define(struct dt_mlir_fold_reader *reader,
                                                const struct dt_ir_value *value,
                                                struct dt_fold_type *type) {
-    struct dt_ir_type parsed;
-    const char *why = why_not_type(value->type, reader->keeps_vectors, &parsed);
+    const struct dt_ir_type *parsed = value->type;
+    const char *why = why_not_type(parsed, reader->keeps_vectors);
     if (why) {
         dt_mlir_fold_give_up(reader, why);
         return NULL;
     }
-    *type = (struct dt_fold_type){.bits = (uint8_t)parsed.element.bits,
-                                  .is_index = parsed.element.format == DT_FORMAT_INDEX};
-    size_t count = (size_t)dt_ints_product(&parsed.shape);
-    if (reader->keeps_vectors && parsed.container == DT_IR_VECTOR) type->lanes = (uint16_t)count;
+    *type = (struct dt_fold_type){.bits = (uint8_t)parsed->element.bits,
+                                  .is_index = parsed->element.format == DT_FORMAT_INDEX};
+    size_t count = (size_t)dt_ints_product(&parsed->shape);
+    if (reader->keeps_vectors && parsed->container == DT_IR_VECTOR) type->lanes = (uint16_t)count;
     struct dt_mlir_fold_lanes *lanes = &reader->values[value->id - reader->function->first_id];
     lanes->count = reader->keeps_vectors ? 1 : count;
     lanes->at = DT_NEW(reader->arena, uint16_t, lanes->count);
@@ -102,7 +102,7 @@ static bool read_constant(struct dt_mlir_fold_reader *reader, const struct dt_ir
     const char *text = dt_ir_attribute(op, "value");
     int64_t scalar;
     struct dt_ir_numbers numbers = {1, &scalar};
-    if (!dt_ir_int(text, &scalar) && !dt_ir_dense(text, &numbers, reader->arena)) return false;
+    if (!dt_ir_int(text, &scalar) && !dt_ir_elements(text, &numbers, reader->arena)) return false;
     for (size_t i = 1; reader->keeps_vectors && i < numbers.count; i++)
         if (numbers.at[i] != numbers.at[0])
             return dt_mlir_fold_give_up(reader, "a vector constant that is not a splat");
@@ -214,8 +214,7 @@ static bool read_op(struct dt_mlir_fold_reader *reader, const struct dt_ir_op *o
 
 /* The struct of an llvm.func's results has no lanes; the reader of results looks through it. */
 static bool builds_struct(const struct dt_ir_op *op) {
-    return op->results.count == 1 &&
-           strncmp(op->results.at[0].type, "!llvm.struct<", strlen("!llvm.struct<")) == 0 &&
+    return op->results.count == 1 && op->results.at[0].type->container == DT_IR_STRUCT &&
            (strcmp(op->name, "llvm.insertvalue") == 0 || strcmp(op->name, "llvm.mlir.undef") == 0 ||
             strcmp(op->name, "llvm.mlir.poison") == 0);
 }

@@ -3,8 +3,8 @@
 #ifndef DT_LOWERING_MLIR_FAMILIES_FOLD_READER_H
 #define DT_LOWERING_MLIR_FAMILIES_FOLD_READER_H
 
+#include "ir/attributes.h"
 #include "lowering/mlir/families/fold/text.h"
-#include "lowering/mlir/ir_values.h"
 
 /* The places of the operations that give a value's lanes, in row-major order. */
 struct dt_mlir_fold_lanes {

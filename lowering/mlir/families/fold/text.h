@@ -3,7 +3,7 @@
 #define DT_LOWERING_MLIR_FAMILIES_FOLD_TEXT_H
 
 #include "core/families/fold.h"
-#include "lowering/mlir/ir.h"
+#include "ir/ir.h"
 
 #include <stdio.h>
 

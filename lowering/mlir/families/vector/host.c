@@ -3,9 +3,9 @@
 #include "core/clock.h"
 #include "core/draft.h"
 #include "core/words.h"
+#include "ir/attributes.h"
 #include "lowering/mlir/families/vector/harness.h"
 #include "lowering/mlir/families/vector/passes.h"
-#include "lowering/mlir/ir_values.h"
 #include "lowering/process.h"
 
 #include <string.h>
@@ -66,13 +66,13 @@ static bool depends_on_route(const struct dt_ir_op *op) {
  * old contents, so a second route would be no check on the first. */
 static bool writes_tensor_at_origin(const struct dt_ir_op *op) {
     if (strcmp(op->name, "vector.transfer_write") != 0 || op->results.count == 0 ||
-        strchr(op->results.at[0].type, '?'))
+        strchr(op->results.at[0].type->text, '?'))
         return false;
     for (size_t i = 0; i < op->operands.count; i++) {
         const struct dt_ir_value *operand = op->operands.at[i];
         int64_t number;
         if (operand->op && strcmp(operand->op->name, "tensor.empty") == 0) return false;
-        if (strcmp(operand->type, "index") == 0 &&
+        if (strcmp(operand->type->text, "index") == 0 &&
             !(operand->op && dt_ir_int(dt_ir_attribute(operand->op, "value"), &number) &&
               number == 0))
             return false;
@@ -122,7 +122,8 @@ static bool start_runner(const struct host *host, struct job *const *jobs, size_
     write_lowered(jobs, count, out);
     dt_vector_write_harness(calls, count, out, host->arena);
     const char *text = dt_draft_close(&draft, host->arena);
-    const char *const arguments[] = {host->runner, "--O0", "--entry-point-result=void", NULL};
+    const char *const arguments[] = {host->runner, "--O0", "--mattr=-avx512f",
+                                     "--entry-point-result=void", NULL};
     const double seconds = DT_MLIR_START_SECONDS + host->mlir->base.options.timeout_seconds +
                            SECONDS_A_CALL * (double)count;
     const bool has_started =

@@ -1,8 +1,8 @@
 #include "lowering/mlir/families/vector/read.h"
 
-#include "lowering/mlir/affine.h"
+#include "ir/affine.h"
+#include "ir/attributes.h"
 #include "lowering/mlir/families/vector/write.h"
-#include "lowering/mlir/ir_values.h"
 
 #include <string.h>
 
@@ -48,24 +48,23 @@ static bool read_ints(const struct reader *reader, const struct dt_ir_op *op, co
 }
 
 /* A dynamic extent is left at 0. */
-static bool read_type(const char *text, struct dt_vector_type *type) {
+static bool read_type(const struct dt_ir_type *read, struct dt_vector_type *type) {
     static const uint8_t containers[] = {[DT_IR_SCALAR] = DT_IN_SCALAR,
                                          [DT_IR_VECTOR] = DT_IN_VECTOR,
                                          [DT_IR_TENSOR] = DT_IN_TENSOR,
                                          [DT_IR_MEMREF] = DT_IN_MEMREF};
-    struct dt_ir_type read;
-    if (!dt_ir_type(text, &read) || read.shape.count > DT_VECTOR_MAX_RANK ||
-        read.element.format == DT_FORMAT_INDEX || strstr(text, "strided<"))
+    if (!dt_ir_is_plain(read) || read->shape.count > DT_VECTOR_MAX_RANK ||
+        read->element.format == DT_FORMAT_INDEX || read->has_layout)
         return false;
-    *type = (struct dt_vector_type){read.element, containers[read.container],
-                                    (uint8_t)read.shape.count};
+    *type = (struct dt_vector_type){read->element, containers[read->container],
+                                    (uint8_t)read->shape.count};
     for (size_t d = 0; d < type->rank; d++) {
-        if (read.shape.at[d] == DT_NONE)
+        if (read->shape.at[d] == DT_NONE)
             type->dynamic |= (uint8_t)(1 << d);
-        else if (read.shape.at[d] < 1 || read.shape.at[d] > DT_VECTOR_MAX_ELEMENTS)
+        else if (read->shape.at[d] < 1 || read->shape.at[d] > DT_VECTOR_MAX_ELEMENTS)
             return false;
         else
-            type->shape[d] = (int32_t)read.shape.at[d];
+            type->shape[d] = (int32_t)read->shape.at[d];
     }
     return true;
 }
@@ -149,12 +148,8 @@ static bool take_list(const struct reader *reader, struct draft *draft, const ch
 
 static bool read_constant(const struct reader *reader, struct draft *draft) {
     const char *text = dt_ir_attribute(draft->source, "value");
-    uint64_t bits = 0;
-    struct dt_ir_numbers elements = {1, (int64_t *)&bits};
-    if (draft->op.type.container == DT_IN_SCALAR ? !dt_ir_bits(text, &bits)
-                                                 : !dt_ir_dense(text, &elements, reader->arena))
-        return false;
-    bits = dt_vector_low_bits(bits, draft->op.type.element.bits);
+    struct dt_ir_numbers elements;
+    if (!dt_ir_elements(text, &elements, reader->arena)) return false;
     bool is_splat = elements.count > 0;
     for (size_t i = 1; i < elements.count; i++)
         is_splat = is_splat && elements.at[i] == elements.at[0];
@@ -391,7 +386,7 @@ static bool read_op(struct reader *reader, const struct dt_ir_op *source) {
     if (is_named(source, "vector.to_elements")) return read_to_elements(reader, source);
     if (source->results.count != 1) return false;
     if (is_named(source, "vector.mask")) return read_masked(reader, source);
-    if (strcmp(source->results.at[0].type, "index") != 0) return read_data_op(reader, source);
+    if (strcmp(source->results.at[0].type->text, "index") != 0) return read_data_op(reader, source);
     struct slot *slot = slot_of(reader, source->results.at);
     slot->kind = source->operands.count == 0 ? CONSTANT_INDEX : RUN_TIME_INDEX;
     return compute_index(reader, source, &slot->number);
@@ -413,7 +408,7 @@ static bool read_argument(struct reader *reader, const struct dt_ir_op *source,
     const char *name =
         dt_arena_printf(reader->arena, DT_VECTOR_RUN_TIME_ATTRIBUTE "%zu", argument->position);
     if (!read_ints(reader, source, name, &known)) known.count = 0;
-    if (strcmp(argument->type, "index") == 0) {
+    if (strcmp(argument->type->text, "index") == 0) {
         *slot_of(reader, argument) =
             (struct slot){RUN_TIME_INDEX, known.count > 0 ? known.at[0] : DEFAULT_INDEX};
         return true;

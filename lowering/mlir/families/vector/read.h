@@ -3,7 +3,7 @@
 #define DT_LOWERING_MLIR_FAMILIES_VECTOR_READ_H
 
 #include "core/families/vector.h"
-#include "lowering/mlir/ir.h"
+#include "ir/ir.h"
 
 /* Returns NULL, or what lies outside the family. Arithmetic on indices is carried out, as their
  * values are known; where no attribute says otherwise, an index is 1 and a dynamic extent is 5. */

@@ -111,7 +111,8 @@ static bool read_tile(struct dt_wave *wave, const char *type, struct matrix *mat
     matrix->blocks = length ? strtoll(length + sizeof length_key - 1, NULL, 10) : 1;
     const char *as_vector =
         dt_arena_printf(&wave->scratch, "vector%.*s>", (int)strcspn(shape, ",>"), shape);
-    return dt_ir_type(as_vector, &matrix->tile) && matrix->tile.shape.count == 2;
+    matrix->tile = *dt_ir_type_read(as_vector, strlen(as_vector), &wave->scratch);
+    return dt_ir_is_plain(&matrix->tile) && matrix->tile.shape.count == 2;
 }
 
 static bool read_matrix(struct dt_wave *wave, const struct dt_kept_operation *descriptor,
@@ -129,7 +130,7 @@ static bool read_matrix(struct dt_wave *wave, const struct dt_kept_operation *de
            read_list(wave, op, "const_shape", &operands, &matrix->shape) &&
            read_list(wave, op, "const_strides", &operands, &matrix->strides) &&
            matrix->shape.count >= 2 && matrix->strides.count == matrix->shape.count &&
-           read_tile(wave, op->results.at[0].type, matrix);
+           read_tile(wave, op->results.at[0].type->text, matrix);
 }
 
 /* In units of `unit_bits`; false unless that is exact. */

@@ -55,10 +55,10 @@ static bool read_indices(struct dt_wave *wave, const struct dt_ir_op *op,
 }
 
 static void read_indexed_load(struct dt_wave *wave, const struct dt_ir_op *op) {
-    struct dt_ir_type transfer;
-    if (dt_ir_type(dt_ir_attribute(op, "transferType"), &transfer) &&
-        dt_ints_product(&transfer.shape) <= DT_KERNEL_MAX_VECTOR)
-        add_load(wave, op, dt_ints_product(&transfer.shape) * transfer.element.bits / 8,
+    const struct dt_ir_type *transfer = dt_ir_op_type(op, "transferType");
+    if (transfer && dt_ir_is_plain(transfer) &&
+        dt_ints_product(&transfer->shape) <= DT_KERNEL_MAX_VECTOR)
+        add_load(wave, op, dt_ints_product(&transfer->shape) * transfer->element.bits / 8,
                  read_indices);
     else
         dt_wave_give_up(wave, op->name);

@@ -196,13 +196,12 @@ static bool buffer_cast(struct dt_step *step) {
 static bool element_pointer(struct dt_step *step) {
     const struct dt_ir_numbers indices = dt_step_numbers(step, "rawConstantIndices");
     const size_t count = step->op->operands.count;
-    struct dt_ir_type element;
-    if (indices.count != 1 || !dt_are_numbers(step->in, count) ||
-        !dt_ir_type(dt_ir_attribute(step->op, "elem_type"), &element) ||
-        element.container != DT_IR_SCALAR)
+    const struct dt_ir_type *element = dt_ir_op_type(step->op, "elem_type");
+    if (indices.count != 1 || !dt_are_numbers(step->in, count) || !element ||
+        !dt_ir_is_plain(element) || element->container != DT_IR_SCALAR)
         return false;
     int64_t bytes = 1;
-    while (bytes * 8 < element.element.bits)
+    while (bytes * 8 < element->element.bits)
         bytes *= 2;
     const int64_t index = count > 1 ? step->in[1].number : indices.at[0];
     step->out[0] = pointer(dt_add_product(step->in[0].number, index, bytes), step->in[0].memory);

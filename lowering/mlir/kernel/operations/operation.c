@@ -27,9 +27,9 @@ static const struct dt_operation *row_named(const char *name) {
 }
 
 /* Pointers and descriptors count as an i64. False for a type too wide to evaluate. */
-static bool read_type(const char *text, struct dt_ir_type *type) {
-    if (text[0] == '!') return dt_ir_type("i64", type);
-    if (!dt_ir_type(text, type)) return false;
+static bool read_type(const struct dt_ir_type *written, struct dt_ir_type *type) {
+    *type = written->text[0] == '!' ? (struct dt_ir_type){.element = DT_INT(64)} : *written;
+    if (written->text[0] != '!' && !dt_ir_is_plain(type)) return false;
     if (type->container == DT_IR_MEMREF) return true;
     return type->container != DT_IR_TENSOR && type->element.bits <= 64 &&
            !dt_type_is_float(type->element) &&
@@ -41,7 +41,8 @@ struct dt_step *dt_step_prepare(struct dt_wave *wave, const struct dt_ir_op *op)
     if (step.row == NULL || op->operands.count < step.row->min_operands ||
         op->results.count > MAX_RESULTS || op->regions.count > 0 ||
         !read_type(op->results.at[0].type, &step.type) ||
-        !read_type(op->operands.count ? op->operands.at[0]->type : "i64", &step.operand_type))
+        !read_type(op->operands.count ? op->operands.at[0]->type : op->results.at[0].type,
+                   &step.operand_type))
         return NULL;
     return dt_arena_copy(&wave->scratch, &step, sizeof step);
 }
@@ -59,7 +60,7 @@ struct dt_ir_numbers dt_step_numbers(struct dt_step *step, const char *attribute
     const char *text = dt_ir_attribute(step->op, attribute);
     struct dt_ir_numbers numbers = {1, DT_NEW(scratch, int64_t, 1)};
     if (!dt_ir_int(text, numbers.at) && !dt_ir_ints(text, &numbers, scratch) &&
-        !dt_ir_dense(text, &numbers, scratch))
+        !dt_ir_elements(text, &numbers, scratch))
         numbers.count = 0;
     *DT_APPEND(scratch, step->attributes.at, step->attributes.count) =
         (struct dt_read_attribute){attribute, numbers};

@@ -2,8 +2,8 @@
 #ifndef DT_LOWERING_MLIR_KERNEL_OPERATIONS_OPERATION_H
 #define DT_LOWERING_MLIR_KERNEL_OPERATIONS_OPERATION_H
 
-#include "lowering/mlir/affine.h"
-#include "lowering/mlir/ir_values.h"
+#include "ir/affine.h"
+#include "ir/attributes.h"
 #include "lowering/mlir/kernel/wave.h"
 
 /* One operation of the function. What its text says is read once, for all lanes. */

@@ -46,7 +46,7 @@ static bool constant(struct dt_step *step) {
 
 static bool zero(struct dt_step *step) {
     const struct dt_value element = dt_number_value(0);
-    return step->op->results.at[0].type[0] != '!' && fill(step, &element, 1);
+    return step->op->results.at[0].type->text[0] != '!' && fill(step, &element, 1);
 }
 
 /* Its elements can still be set one by one. */

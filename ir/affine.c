@@ -1,6 +1,6 @@
-#include "lowering/mlir/affine.h"
+#include "ir/affine.h"
 
-#include "lowering/mlir/scan.h"
+#include "ir/scan.h"
 
 enum { MAX_TERMS = 1024 };
 
@@ -100,19 +100,41 @@ static bool count_names(const char **at, const char *letter, const char *close, 
     return dt_scan_take(at, close);
 }
 
+/* From the opening parenthesis of the dimensions to that of the results. */
+static bool read_names(const char **at, const char *sign, struct dt_ir_affine_map *map) {
+    return dt_scan_take(at, "(") && count_names(at, "d", ")", &map->dimension_count) &&
+           (!dt_scan_take(at, "[") || count_names(at, "s", "]", &map->symbol_count)) &&
+           dt_scan_take(at, sign) && dt_scan_take(at, "(");
+}
+
+static bool read_result(struct reader *reader, struct dt_ir_affine_map *map) {
+    const struct dt_ir_affine *result = read_sum(reader);
+    *DT_APPEND(reader->arena, map->results.at, map->results.count) = result;
+    return result != NULL;
+}
+
 bool dt_ir_affine_map(const char *text, struct dt_ir_affine_map *map, struct dt_arena *arena) {
     *map = (struct dt_ir_affine_map){0};
-    if (!text || !dt_scan_take(&text, "affine_map<(") ||
-        !count_names(&text, "d", ")", &map->dimension_count))
-        return false;
-    if (dt_scan_take(&text, "[") && !count_names(&text, "s", "]", &map->symbol_count)) return false;
-    if (!dt_scan_take(&text, "->") || !dt_scan_take(&text, "(")) return false;
+    if (!text || !dt_scan_take(&text, "affine_map<") || !read_names(&text, "->", map)) return false;
     if (dt_scan_take(&text, ")>")) return true;
     struct reader reader = {.at = text, .map = map, .arena = arena};
     do {
-        const struct dt_ir_affine *result = read_sum(&reader);
-        if (!result) return false;
-        *DT_APPEND(arena, map->results.at, map->results.count) = result;
+        if (!read_result(&reader, map)) return false;
+    } while (dt_scan_take(&reader.at, ","));
+    return dt_scan_take(&reader.at, ")>");
+}
+
+bool dt_ir_affine_set(const char *text, struct dt_ir_affine_set *set, struct dt_arena *arena) {
+    *set = (struct dt_ir_affine_set){0};
+    if (!text || !dt_scan_take(&text, "affine_set<") || !read_names(&text, ":", &set->sides))
+        return false;
+    if (dt_scan_take(&text, ")>")) return true;
+    struct reader reader = {.at = text, .map = &set->sides, .arena = arena};
+    do {
+        if (!read_result(&reader, &set->sides)) return false;
+        const bool is_equality = dt_scan_take(&reader.at, "== 0");
+        if (!is_equality && !dt_scan_take(&reader.at, ">= 0")) return false;
+        *DT_APPEND(arena, set->is_equality.at, set->is_equality.count) = is_equality;
     } while (dt_scan_take(&reader.at, ","));
     return dt_scan_take(&reader.at, ")>");
 }

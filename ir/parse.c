@@ -1,8 +1,10 @@
-/* The parser behind dt_ir_parse. */
-#include "lowering/mlir/ir.h"
-#include "lowering/mlir/scan.h"
+/* The reader of MLIR's generic form. */
+#include "ir/ir.h"
+#include "ir/scan.h"
 
-enum { BUCKET_COUNT = 1024, MAX_RESULTS = 1 << 16 };
+#include "core/draft.h"
+
+enum { BUCKET_COUNT = 1024, MAX_RESULTS = 1 << 16, MAX_EXPANDED_BYTES = 64 << 20 };
 
 struct name {
     const char *text;
@@ -28,7 +30,10 @@ struct parser {
     const char *at;
     const char *expected; /* what was not found at `at` */
     struct dt_arena *arena;
-    size_t depth, value_count;
+    struct dt_ir_module *module;
+    size_t depth;
+    struct dt_table aliases;
+    size_t expanded_bytes;
     struct definition *latest, *buckets[BUCKET_COUNT];
     DT_LIST(struct use) pending; /* uses that came before their definitions */
 };
@@ -122,12 +127,56 @@ static bool parse_count(struct parser *parser, size_t *count) {
     return true;
 }
 
-static bool parse_text(struct parser *parser, const char *stops, const char **text) {
+/* Each `#name` or `!name` that the file defines gives way to its text. */
+static struct name expand_aliases(struct parser *parser, struct name text) {
+    struct dt_draft draft;
+    FILE *out = dt_draft_open(&draft);
+    for (const char *at = text.text, *end = at + text.length, *next; at < end; at = next) {
+        const char *meaning = NULL;
+        next = at;
+        if (!dt_scan_string(&next)) next++;
+        if (*at == '#' || *at == '!') {
+            while (dt_scan_is_word(*next))
+                next++;
+            meaning = dt_table_find(&parser->aliases, at, (size_t)(next - at));
+        }
+        if (meaning) parser->expanded_bytes += strlen(meaning);
+        if (meaning && parser->expanded_bytes <= MAX_EXPANDED_BYTES)
+            fputs(meaning, out);
+        else
+            fwrite(at, 1, (size_t)(next - at), out);
+    }
+    const char *expanded = dt_draft_close(&draft, parser->arena);
+    return (struct name){expanded, draft.bytes};
+}
+
+static bool parse_span(struct parser *parser, const char *stops, struct name *span) {
     dt_scan_space(&parser->at);
-    const char *start = parser->at;
-    if (!dt_scan_until(&parser->at, stops) || parser->at == start)
+    span->text = parser->at;
+    if (!dt_scan_until(&parser->at, stops) || parser->at == span->text)
         return fail(parser, "a type or an attribute");
-    *text = dt_arena_text(parser->arena, start, (size_t)(parser->at - start));
+    span->length = (size_t)(parser->at - span->text);
+    if (parser->aliases.count > 0 &&
+        (memchr(span->text, '#', span->length) || memchr(span->text, '!', span->length)))
+        *span = expand_aliases(parser, *span);
+    return parser->expanded_bytes <= MAX_EXPANDED_BYTES ||
+           fail(parser, "aliases that stand for less text");
+}
+
+static bool parse_text(struct parser *parser, const char *stops, const char **text) {
+    struct name span;
+    if (!parse_span(parser, stops, &span)) return false;
+    *text = dt_arena_text(parser->arena, span.text, span.length);
+    return true;
+}
+
+/* A block's argument has its location after its type. */
+static bool parse_type(struct parser *parser, const char *stops, const struct dt_ir_type **type) {
+    struct name span;
+    if (!parse_span(parser, stops, &span)) return false;
+    const char *location = memmem(span.text, span.length, " loc(", strlen(" loc("));
+    *type = dt_ir_module_type(parser->module, span.text,
+                              location ? (size_t)(location - span.text) : span.length);
     return true;
 }
 
@@ -163,18 +212,19 @@ static bool parse_operands(struct parser *parser, struct dt_ir_op *op) {
 
 static bool parse_successors(struct parser *parser, struct dt_ir_op *op) {
     do {
-        if (!parse_label(parser, DT_APPEND(parser->arena, op->successors.at, op->successors.count)))
-            return false;
+        struct dt_ir_successor *successor =
+            DT_APPEND(parser->arena, op->successors.at, op->successors.count);
+        if (!parse_label(parser, &successor->label)) return false;
     } while (take(parser, ","));
     return expect(parser, "]");
 }
 
-static bool parse_attributes(struct parser *parser, struct dt_ir_op *op) {
+static bool parse_attributes(struct parser *parser, struct dt_ir_op *op, bool are_properties) {
     if (take(parser, "}")) return true;
     do {
         struct dt_ir_attribute *attribute =
             DT_APPEND(parser->arena, op->attributes.at, op->attributes.count);
-        attribute->text = "unit";
+        *attribute = (struct dt_ir_attribute){.text = "unit", .is_property = are_properties};
         if (!(peek(parser) == '"' ? parse_quoted(parser, &attribute->name)
                                   : parse_text(parser, " ,=", &attribute->name)))
             return false;
@@ -183,19 +233,16 @@ static bool parse_attributes(struct parser *parser, struct dt_ir_op *op) {
     return expect(parser, "}");
 }
 
-/* Properties are nearly always a dictionary; any other kind is passed over. */
 static bool parse_properties(struct parser *parser, struct dt_ir_op *op) {
-    const char *other;
-    if (!(take(parser, "{") ? parse_attributes(parser, op) : parse_text(parser, "", &other)))
+    if (!(take(parser, "{") ? parse_attributes(parser, op, true)
+                            : parse_text(parser, "", &op->other_properties)))
         return false;
     return expect(parser, ">");
 }
 
 static bool parse_result_type(struct parser *parser, struct dt_ir_op *op, const char *stops) {
     struct dt_ir_value *result = DT_APPEND(parser->arena, op->results.at, op->results.count);
-    *result = (struct dt_ir_value){
-        .op = op, .position = op->results.count - 1, .id = parser->value_count++};
-    return parse_text(parser, stops, &result->type);
+    return parse_type(parser, stops, &result->type);
 }
 
 static bool parse_signature(struct parser *parser, struct dt_ir_op *op) {
@@ -212,16 +259,15 @@ static bool parse_signature(struct parser *parser, struct dt_ir_op *op) {
 
 /* ---- Operations, blocks and regions ---- */
 
-static bool parse_ops(struct parser *parser, const struct dt_ir_op **link);
+static bool parse_ops(struct parser *parser, struct dt_ir_op **link);
 
 static bool parse_block_arguments(struct parser *parser, struct dt_ir_block *block) {
     DT_LIST(struct name) names = {0};
     do {
         struct dt_ir_value *argument =
             DT_APPEND(parser->arena, block->arguments.at, block->arguments.count);
-        *argument = (struct dt_ir_value){.position = names.count, .id = parser->value_count++};
         if (!parse_name(parser, '%', DT_APPEND(parser->arena, names.at, names.count)) ||
-            !expect(parser, ":") || !parse_text(parser, ",", &argument->type))
+            !expect(parser, ":") || !parse_type(parser, ",", &argument->type))
             return false;
     } while (take(parser, ","));
     for (size_t i = 0; i < names.count; i++)
@@ -254,12 +300,10 @@ static bool parse_region(struct parser *parser, struct dt_ir_region *region) {
 }
 
 static bool parse_regions(struct parser *parser, struct dt_ir_op *op) {
-    op->first_id = parser->value_count;
     do {
         if (!parse_region(parser, DT_APPEND(parser->arena, op->regions.at, op->regions.count)))
             return false;
     } while (take(parser, ","));
-    op->id_count = parser->value_count - op->first_id;
     return expect(parser, ")");
 }
 
@@ -281,6 +325,13 @@ static bool parse_result_names(struct parser *parser, const struct dt_ir_op *op)
     return !op || total == op->results.count || fail(parser, "a name for each result");
 }
 
+static bool parse_location(struct parser *parser, struct dt_ir_op *op) {
+    const char *start = parser->at;
+    if (!skip_to_close(parser)) return false;
+    op->line = dt_scan_input_line(start, (size_t)(parser->at - start));
+    return true;
+}
+
 static bool parse_op(struct parser *parser, struct dt_ir_op *op) {
     const char *start = parser->at;
     if (!parse_result_names(parser, NULL) || !parse_quoted(parser, &op->name) ||
@@ -289,9 +340,9 @@ static bool parse_op(struct parser *parser, struct dt_ir_op *op) {
     if (take(parser, "[") && !parse_successors(parser, op)) return false;
     if (take(parser, "<") && !parse_properties(parser, op)) return false;
     if (take(parser, "(") && !parse_regions(parser, op)) return false;
-    if (take(parser, "{") && !parse_attributes(parser, op)) return false;
+    if (take(parser, "{") && !parse_attributes(parser, op, false)) return false;
     if (!parse_signature(parser, op)) return false;
-    if (take(parser, "loc(") && !skip_to_close(parser)) return false;
+    if (take(parser, "loc(") && !parse_location(parser, op)) return false;
 
     /* The results' names come first in the text, but their values exist only now. */
     const char *end = parser->at;
@@ -301,7 +352,7 @@ static bool parse_op(struct parser *parser, struct dt_ir_op *op) {
     return true;
 }
 
-static bool parse_ops(struct parser *parser, const struct dt_ir_op **link) {
+static bool parse_ops(struct parser *parser, struct dt_ir_op **link) {
     while (peek(parser) == '%' || *parser->at == '"') {
         struct dt_ir_op *op = DT_NEW(parser->arena, struct dt_ir_op, 1);
         if (!parse_op(parser, op)) return false;
@@ -311,23 +362,40 @@ static bool parse_ops(struct parser *parser, const struct dt_ir_op **link) {
     return true;
 }
 
-static bool parse_file(struct parser *parser, const struct dt_ir_op **first) {
-    if (!parse_ops(parser, first)) return false;
-    /* A file's resources follow its operations. */
-    if (*parser->at && !take(parser, "{-#")) return fail(parser, "an operation in generic form");
+/* `#name = TEXT`, a line each. */
+static bool parse_aliases(struct parser *parser) {
+    while (peek(parser) == '#' || *parser->at == '!') {
+        struct name name;
+        const char *text;
+        if (!parse_name(parser, *parser->at, &name) || !expect(parser, "=") ||
+            !parse_text(parser, "\r\n", &text))
+            return false;
+        dt_table_put(&parser->aliases, dt_arena_text(parser->arena, name.text, name.length), text,
+                     parser->arena);
+    }
+    return true;
+}
+
+static bool parse_file(struct parser *parser) {
+    if (!parse_aliases(parser) || !parse_ops(parser, &parser->module->first) ||
+        !parse_aliases(parser))
+        return false;
+    const char *rest = parser->at;
+    if (*rest && !take(parser, "{-#")) return fail(parser, "an operation in generic form");
+    parser->module->resources = dt_arena_text(parser->arena, rest, strlen(rest));
     leave_scope(parser, NULL, 0);
-    if (parser->pending.count == 0) return true;
+    if (parser->pending.count == 0)
+        return dt_ir_link(parser->module) || fail(parser, "a block for each successor");
     parser->at = parser->pending.at[0].name.text;
     return fail(parser, "a value that is defined");
 }
 
-bool dt_ir_parse(const char *text, const struct dt_ir_op **first, struct dt_arena *arena,
-                 struct dt_error *error) {
-    struct parser parser = {.at = text, .arena = arena};
-    *first = NULL;
-    if (parse_file(&parser, first)) return true;
+struct dt_ir_module *dt_ir_parse(const char *text, struct dt_arena *arena, struct dt_error *error) {
+    struct parser parser = {.at = text, .arena = arena, .module = dt_ir_module_new(arena)};
+    if (parse_file(&parser)) return parser.module;
     size_t line = 1;
     for (const char *at = text; at < parser.at; at++)
         line += *at == '\n';
-    return DT_FAIL(error, "line %zu: expected %s", line, parser.expected);
+    dt_error_set(error, "line %zu: expected %s", line, parser.expected);
+    return NULL;
 }

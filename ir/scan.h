@@ -1,6 +1,6 @@
 /* The smallest steps of reading MLIR text. Each moves a cursor in a string that ends with NUL. */
-#ifndef DT_LOWERING_MLIR_SCAN_H
-#define DT_LOWERING_MLIR_SCAN_H
+#ifndef DT_IR_SCAN_H
+#define DT_IR_SCAN_H
 
 #include "core/base.h"
 
@@ -33,11 +33,17 @@ static inline bool dt_scan_take(const char **at, const char *token) {
 /* A decimal or 0x number from -2^63 to 2^64-1. */
 bool dt_scan_number(const char **at, dt_wide *number);
 
+/* One of any length, wrapped to 128 bits. */
+bool dt_scan_bits(const char **at, dt_uwide *bits);
+
 /* From an opening quote to just past the closing one. */
 bool dt_scan_string(const char **at);
 
 /* Up to a letter of `stops` that is outside all brackets and strings, a closing bracket that was
  * not opened, or the end. False if brackets or a string are left open. */
 bool dt_scan_until(const char **at, const char *stops);
+
+/* The line of standard input that a location or a diagnostic names; 0 if it names none. */
+size_t dt_scan_input_line(const char *place, size_t length);
 
 #endif

@@ -1,4 +1,4 @@
-#include "lowering/mlir/scan.h"
+#include "ir/scan.h"
 
 static int digit_value(char letter) {
     if (dt_scan_is_digit(letter)) return letter - '0';
@@ -7,20 +7,31 @@ static int digit_value(char letter) {
     return 16;
 }
 
-bool dt_scan_number(const char **at, dt_wide *number) {
+static bool scan_digits(const char **at, dt_uwide most, dt_uwide *bits) {
     const char *next = *at;
-    bool negative = dt_scan_take(&next, "-");
-    int base = next[0] == '0' && next[1] == 'x' ? 16 : 10;
+    const bool negative = dt_scan_take(&next, "-");
+    const int base = next[0] == '0' && next[1] == 'x' ? 16 : 10;
     if (base == 16) next += 2;
     if (digit_value(*next) >= base) return false;
-    dt_wide magnitude = 0;
+    dt_uwide magnitude = 0;
     for (; digit_value(*next) < base; next++) {
-        magnitude = magnitude * base + digit_value(*next);
-        if (magnitude > UINT64_MAX) return false;
+        magnitude = magnitude * (unsigned)base + (unsigned)digit_value(*next);
+        if (magnitude > most) return false;
     }
-    *number = negative ? -magnitude : magnitude;
+    *bits = negative ? -magnitude : magnitude;
     *at = next;
+    return true;
+}
+
+bool dt_scan_number(const char **at, dt_wide *number) {
+    dt_uwide bits;
+    if (!scan_digits(at, UINT64_MAX, &bits)) return false;
+    *number = (dt_wide)bits;
     return *number >= INT64_MIN;
+}
+
+bool dt_scan_bits(const char **at, dt_uwide *bits) {
+    return scan_digits(at, ~(dt_uwide)0, bits);
 }
 
 bool dt_scan_string(const char **at) {
@@ -62,4 +73,20 @@ bool dt_scan_until(const char **at, const char *stops) {
         ++*at;
     }
     return depth == 0;
+}
+
+/* `<stdin>:LINE`, or before MLIR 22 `within split at <stdin>:LINE offset :LINE`. A location has the
+ * part before the last colon in quotes. */
+size_t dt_scan_input_line(const char *place, size_t length) {
+    const char *at = memmem(place, length, "<stdin>", strlen("<stdin>"));
+    if (!at) return 0;
+    at += strlen("<stdin>");
+    dt_wide line, offset = 1;
+    dt_scan_take(&at, "\"");
+    if (!dt_scan_take(&at, ":") || !dt_scan_number(&at, &line)) return 0;
+    if (dt_scan_take(&at, "offset")) {
+        dt_scan_take(&at, "\"");
+        if (!dt_scan_take(&at, ":") || !dt_scan_number(&at, &offset)) return 0;
+    }
+    return (size_t)DT_MAX(line + offset - 1, 0);
 }
