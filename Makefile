@@ -14,19 +14,19 @@ all:
 	cmake --build build -j $(JOBS) --target difftest
 
 run: all
-	@scripts/packages mlir
+	@scripts/packages mlir triton
 	@scripts/demo build
 
 test: test-plain test-sanitized lint
 
 test-plain:
-	@scripts/packages build mlir fuzzers test
+	@scripts/packages build mlir triton fuzzers test
 	cmake -B build -DDIFFTEST_WERROR=ON
 	cmake --build build -j $(JOBS)
 	$(CTEST) build
 
 test-sanitized:
-	@scripts/packages build mlir fuzzers test
+	@scripts/packages build mlir triton fuzzers test
 	cmake -B build-sanitized -DCMAKE_C_COMPILER=clang -DDIFFTEST_WERROR=ON -DDIFFTEST_SANITIZE=ON
 	cmake --build build-sanitized -j $(JOBS)
 	$(CTEST) build-sanitized --label-exclude slow
@@ -38,10 +38,11 @@ lint:
 	scripts/lint build $(JOBS)
 
 format:
+	@scripts/packages lint
 	scripts/lint --format
 
 bench: all
-	@scripts/packages mlir fuzzers test bench
+	@scripts/packages mlir triton fuzzers test bench
 	tests/bench/run build $(PARTS)
 
 release: all

@@ -11,6 +11,8 @@
 
 enum { COMMAND_SECONDS = 500, OPEN_FOLDERS = 16 };
 
+#define TRITON_PYTHON DT_SOURCE_FOLDER "/build/venv/bin/python"
+
 static char folder[] = P_tmpdir "/difftest-test-XXXXXX";
 
 static int remove_entry(const char *path, const struct stat *state, int kind, struct FTW *place) {
@@ -38,6 +40,7 @@ static void enter_folder(void) {
     setenv("PATH", dt_arena_printf(test_arena(), "%s:%s", DT_BUILD_FOLDER, getenv("PATH")), 1);
     setenv("SOURCE", DT_SOURCE_FOLDER, 1);
     setenv("BUILD", DT_BUILD_FOLDER, 1);
+    setenv("TRITON_PYTHON", TRITON_PYTHON, 1);
     /* By default a sanitizer exits with 1, which a test would take for a finding. */
     setenv("ASAN_OPTIONS", "exitcode=99", 1);
     setenv("UBSAN_OPTIONS", "exitcode=99", 1);
@@ -124,4 +127,9 @@ void test_need(const char *command) {
     if (getenv("CI") != NULL) fail_msg("CI must be able to run: %s", command);
     print_message("cannot run: %s\n", command);
     skip();
+}
+
+const char *test_triton_python(void) {
+    test_need("test -x \"$TRITON_PYTHON\"");
+    return TRITON_PYTHON;
 }

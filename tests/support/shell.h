@@ -29,6 +29,10 @@ int test_fresh_folder(void **state);
 /* Skips the test if the shell command fails, or fails it where CI is set. */
 void test_need(const char *command);
 
+/* The Python that has the pinned Triton, as `make test` installs it. Skips as test_need does.
+ * Shell commands have it as $TRITON_PYTHON. */
+const char *test_triton_python(void);
+
 /* The lines of JSON in `text`, as an array; and the last of them. */
 json_t *test_json_lines(const char *text);
 json_t *test_last_json(const char *text);
