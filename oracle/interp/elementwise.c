@@ -1,6 +1,6 @@
 /* What every element-wise operation shares: poison, unspecified operands, fast math, and the slack
  * of floats that have no one right answer. */
-#include "oracle/interp/thread.h"
+#include "oracle/interp/scalars.h"
 
 #include <float.h>
 #include <math.h>
@@ -26,14 +26,10 @@ static bool is_float_operand(const struct dt_scalars *scalars, size_t place) {
             dt_type_equal(scalars->op->operands.at[place]->type->element, scalars->type));
 }
 
-static void leave_open(struct dt_element *element) {
-    element->mark = DT_MAX(element->mark, (uint8_t)DT_UNSPECIFIED);
-}
-
 static void widen(struct dt_element *element, double slack) {
     slack += element->slack;
     if (!(slack < FLT_MAX))
-        leave_open(element);
+        dt_leave_open(element);
     else if (slack > 0)
         element->slack = nextafterf((float)slack, INFINITY);
 }
@@ -52,7 +48,7 @@ static void take_in(const struct dt_scalars *scalars, struct dt_element *result,
                     struct dt_element other, double *spread) {
     if (other.mark == DT_EXACT && other.bits == result->bits) return;
     if (other.mark != DT_EXACT || !gives_float(scalars)) {
-        leave_open(result);
+        dt_leave_open(result);
         return;
     }
     const double a = dt_real(*result, scalars->result_type),
@@ -80,10 +76,11 @@ static void spread_slack(const struct dt_meaning *meaning, struct dt_scalars *sc
             if (!is_float_operand(scalars, i)) continue;
             other.in[i] = corner_of(in, scalars->type, corner >> i & 1);
             has_slack |= in.slack > 0;
-            const bool is_plain = (meaning->traits & (DT_ROUNDS | DT_APPROXIMATE)) == DT_ROUNDS;
+            const bool is_plain = (meaning->traits & (DT_ROUNDS | DT_MONOTONIC)) &&
+                                  !(meaning->traits & DT_APPROXIMATE);
             if (in.slack > 0 && !is_plain && 4 * in.slack >= fabs(dt_real(in, scalars->type)))
-                leave_open(result);
-            if (in.slack > 0.25F && (meaning->traits & DT_APPROXIMATE)) leave_open(result);
+                dt_leave_open(result);
+            if (in.slack > 0.25F && (meaning->traits & DT_APPROXIMATE)) dt_leave_open(result);
         }
         meaning->scalar(&other);
         take_in(scalars, result, other.out[0], &spread);
@@ -92,7 +89,7 @@ static void spread_slack(const struct dt_meaning *meaning, struct dt_scalars *sc
         spread += dt_float_spacing(fmin(fabs(dt_real(*result, scalars->result_type)), DBL_MAX),
                                    scalars->result_type);
     widen(result, spread);
-    if (result->mark != DT_EXACT) leave_open(&scalars->out[1]);
+    if (result->mark != DT_EXACT) dt_leave_open(&scalars->out[1]);
 }
 
 /* Far enough from both ends of its format that no other order overflows or underflows. */
@@ -113,7 +110,7 @@ static void allow_reordering(struct dt_scalars *scalars) {
     }
     scalars->out[0].has_open_sign = true;
     if (!is_tame)
-        leave_open(scalars->out);
+        dt_leave_open(scalars->out);
     else if (largest > 0)
         widen(scalars->out, REORDERED_SPACINGS * dt_float_spacing(largest, type));
 }
@@ -124,7 +121,7 @@ static void allow_approximation(struct dt_scalars *scalars) {
     const double number = fabs(dt_real(scalars->out[0], type));
     scalars->out[0].has_open_sign = true;
     if (isfinite(number) && number > dt_float_largest(type) / 2)
-        leave_open(scalars->out);
+        dt_leave_open(scalars->out);
     else if (isfinite(number))
         widen(scalars->out, APPROXIMATE_SPACINGS * dt_float_spacing(fmax(number, 1), type));
 }
@@ -162,7 +159,8 @@ static void finish_floats(const struct dt_meaning *meaning, struct dt_scalars *s
     if ((meaning->traits & DT_ROUNDS) && ((scalars->flags & DT_MAY_REORDER) ||
                                           thread->reordering > 0 || thread->world->reorders_floats))
         allow_reordering(scalars);
-    if (dt_real(scalars->out[0], scalars->result_type) != 0) scalars->out[0].has_open_sign = false;
+    const double number = dt_real(scalars->out[0], scalars->result_type);
+    if (number != 0) scalars->out[0].has_open_sign = isnan(number);
 }
 
 void dt_run_scalars(const struct dt_meaning *meaning, struct dt_scalars *scalars) {
@@ -174,6 +172,11 @@ void dt_run_scalars(const struct dt_meaning *meaning, struct dt_scalars *scalars
     uint8_t mark = DT_EXACT;
     for (size_t i = 0; i < scalars->count; i++)
         mark = DT_MAX(mark, scalars->in[i].mark);
+    /* Another choice of an unspecified operand could break what a flag promises. */
+    if (mark == DT_UNSPECIFIED &&
+        (scalars->flags & ~(uint32_t)(DT_NO_SIGNED_ZEROS | DT_MAY_REORDER)) &&
+        scalars->thread->world->is_source)
+        mark = DT_POISON;
     if (mark != DT_POISON) meaning->scalar(scalars);
     for (size_t i = 0; i < DT_MAX_SCALAR_RESULTS; i++)
         scalars->out[i].mark = DT_MAX(scalars->out[i].mark, mark);

@@ -21,7 +21,7 @@ struct dt_element {
     dt_bits bits;       /* those above its width are 0. A complex number has its real part lowest */
     float slack;        /* of a float in a source: how far from this a right answer may be */
     uint8_t mark;       /* an enum dt_mark */
-    bool has_open_sign; /* of a float zero in a source: either sign is right */
+    bool has_open_sign; /* in a source: a zero of either sign, or a NaN of any bits, is right */
 };
 
 /* type        elements
