@@ -70,6 +70,7 @@ struct dt_ir_module {
     struct dt_ir_op *first; /* usually one builtin.module; NULL if there is none */
     const char *resources;  /* `{-# ... #-}`, or "" */
     size_t lines_before;    /* of standard input, before the text that locations point into */
+    unsigned release;       /* of the MLIR that printed it, as 22; 0 unless its reader sets it */
     struct dt_table types;
     /* Linked. */
     struct dt_table *symbols; /* of the operations at the top, or NULL */

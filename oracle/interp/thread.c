@@ -11,6 +11,7 @@ static struct dt_frame *push(struct dt_thread *thread, const struct dt_ir_op *ow
     if (!frame) frame = dt_run_memory(thread, sizeof *frame);
     frame->owner = owner;
     frame->turn = 0;
+    frame->note = NULL;
     frame->loop_began = frame->iteration_began = 0;
     frame->stack = thread->stack;
     if (outer) {

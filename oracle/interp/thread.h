@@ -13,6 +13,7 @@ struct dt_frame {
     const struct dt_ir_op *next;
     struct dt_value *slots; /* the function's values, by id from its first */
     int64_t turn;           /* the owner's own; starts as 0 */
+    void *note;             /* the same; starts as NULL */
     /* In a parallel loop, the world's turns at which the loop and this iteration began; else 0. */
     uint32_t loop_began, iteration_began;
     const struct dt_buffer *stack; /* the thread's latest, when this frame began */
