@@ -181,6 +181,17 @@ static bool read_pointer(struct reader *reader, int64_t usual_space, struct dt_i
     return type->pointee && read_rest(reader, type);
 }
 
+/* `vec<4 x ptr>` and `vec<? x 4 x ptr>`, as MLIR 16 and 19 write a vector of pointers. */
+static bool read_pointers(struct reader *reader, struct dt_ir_type *type) {
+    type->container = DT_IR_VECTOR;
+    type->scalable = take(reader, "? x");
+    type->shape.count = 1;
+    int64_t *length = type->shape.at;
+    return read_extent(reader, length) && *length > 0 &&
+           !__builtin_mul_overflow(*length, type->scalable ? DT_IR_VSCALE : 1, length) &&
+           take(reader, "x") && read_item(reader, type) && take(reader, ">");
+}
+
 static bool read_opaque(struct reader *reader, struct dt_ir_type *type) {
     while (dt_scan_is_word(*reader->at))
         reader->at++;
@@ -207,6 +218,7 @@ static bool read_form(struct reader *reader, struct dt_ir_type *type) {
     take(reader, "!llvm.");
     if (take(reader, "ptr")) return read_pointer(reader, 0, type);
     if (take(reader, "struct<")) return read_struct(reader, type);
+    if (take(reader, "vec<")) return read_pointers(reader, type);
     if (take(reader, "array<")) {
         type->container = DT_IR_ARRAY;
         type->shape.count = 1;

@@ -5,9 +5,8 @@
 #include <float.h>
 #include <math.h>
 
-/* In spacings of the result's format. Libraries and MLIR's own expansions stay within the second;
- * the first covers a sum that is taken in another order. */
-enum { REORDERED_SPACINGS = 4, APPROXIMATE_SPACINGS = 16 };
+/* In spacings of the format: what a sum may lose when it is taken in another order. */
+enum { REORDERED_SPACINGS = 4 };
 
 static bool are_floats(const struct dt_scalars *scalars) {
     const struct dt_ir_op *op = scalars->op;
@@ -26,7 +25,7 @@ static bool is_float_operand(const struct dt_scalars *scalars, size_t place) {
             dt_type_equal(scalars->op->operands.at[place]->type->element, scalars->type));
 }
 
-static void widen(struct dt_element *element, double slack) {
+void dt_widen(struct dt_element *element, double slack) {
     slack += element->slack;
     if (!(slack < FLT_MAX))
         dt_leave_open(element);
@@ -88,7 +87,7 @@ static void spread_slack(const struct dt_meaning *meaning, struct dt_scalars *sc
     if (has_slack && gives_float(scalars) && spread > 0)
         spread += dt_float_spacing(fmin(fabs(dt_real(*result, scalars->result_type)), DBL_MAX),
                                    scalars->result_type);
-    widen(result, spread);
+    dt_widen(result, spread);
     if (result->mark != DT_EXACT) dt_leave_open(&scalars->out[1]);
 }
 
@@ -112,7 +111,7 @@ static void allow_reordering(struct dt_scalars *scalars) {
     if (!is_tame)
         dt_leave_open(scalars->out);
     else if (largest > 0)
-        widen(scalars->out, REORDERED_SPACINGS * dt_float_spacing(largest, type));
+        dt_widen(scalars->out, REORDERED_SPACINGS * dt_float_spacing(largest, type));
 }
 
 /* The error is absolute near 0, as that of exp(x) - 1 is. */
@@ -123,7 +122,7 @@ static void allow_approximation(struct dt_scalars *scalars) {
     if (isfinite(number) && number > dt_float_largest(type) / 2)
         dt_leave_open(scalars->out);
     else if (isfinite(number))
-        widen(scalars->out, APPROXIMATE_SPACINGS * dt_float_spacing(fmax(number, 1), type));
+        dt_widen(scalars->out, DT_APPROXIMATE_SPACINGS * dt_float_spacing(fmax(number, 1), type));
 }
 
 /* Notes what a pass may assume away, and makes poison of what the flags rule out. */

@@ -38,6 +38,12 @@ static inline void dt_leave_open(struct dt_element *element) {
     element->mark = DT_MAX(element->mark, (uint8_t)DT_UNSPECIFIED);
 }
 
+/* Libraries and MLIR's own expansions stay within this many spacings of the result's format. */
+enum { DT_APPROXIMATE_SPACINGS = 16 };
+
+/* Adds to a float's slack. Too much leaves it open. */
+void dt_widen(struct dt_element *element, double slack);
+
 /* ---- integers.c ---- */
 
 /* Whether the exact `a OP b` of the first two operands, OP one of + - *, does not fit. */
@@ -93,5 +99,8 @@ void dt_real_compare(struct dt_scalars *scalars); /* the variant is arith.cmpf's
 void dt_real_resize(struct dt_scalars *scalars);  /* by the operation's `roundingmode`, if any */
 void dt_real_from_int(struct dt_scalars *scalars);
 void dt_real_to_int(struct dt_scalars *scalars);
+
+/* In dialects/math.c. DT_SEES_MARKS. */
+void dt_real_sine_and_cosine(struct dt_scalars *scalars);
 
 #endif

@@ -1,7 +1,7 @@
 /* Frames, and the step from one operation to the next. */
 #include "oracle/interp/thread.h"
 
-#include "oracle/interp/memory.h"
+#include "oracle/interp/library.h"
 
 #include <string.h>
 
@@ -165,7 +165,7 @@ void dt_call(struct dt_thread *thread, const struct dt_ir_op *op, const char *ca
     const struct dt_ir_op *function = dt_ir_lookup(op, name);
     const struct dt_ir_block *entry = function ? dt_ir_entry(function, 0) : NULL;
     if (!entry) {
-        run_effect(thread, op, name);
+        if (first > 0 || !dt_call_library(thread, op, name)) run_effect(thread, op, name);
         return;
     }
     send(thread, op, first, entry->arguments.count);

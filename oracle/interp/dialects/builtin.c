@@ -1,5 +1,5 @@
 /* A cast that a conversion has left between a type and what it made of it. */
-#include "oracle/interp/layout.h"
+#include "oracle/interp/library.h"
 
 static bool is_number(const struct dt_ir_type *type) {
     return type->container <= DT_IR_TENSOR && type->scalar == DT_IR_NUMBER;
@@ -19,10 +19,44 @@ static bool converts_index(const struct dt_ir_type *from, const struct dt_ir_typ
 }
 
 static bool is_descriptor(const struct dt_ir_type *type) {
-    return !type->is_unranked && (type->container == DT_IR_MEMREF ||
-                                  (type->container == DT_IR_STRUCT && type->fields.count >= 3 &&
-                                   type->fields.at[0]->scalar == DT_IR_POINTER &&
-                                   type->fields.at[2]->element.bits == 64));
+    return !type->is_unranked &&
+           (type->container == DT_IR_MEMREF ||
+            (type->container == DT_IR_STRUCT && type->fields.count >= 3 &&
+             type->fields.at[0]->scalar == DT_IR_POINTER && type->fields.at[2]->element.bits > 0));
+}
+
+static unsigned index_bits(const struct dt_ir_type *descriptor) {
+    return descriptor->container == DT_IR_MEMREF ? 64 : descriptor->fields.at[2]->element.bits;
+}
+
+static struct dt_element resized(struct dt_element element, unsigned from_width,
+                                 unsigned to_width) {
+    element.bits = dt_wrapped((dt_uwide)dt_signed(element.bits, DT_MAX(from_width, 1U)), to_width);
+    return element;
+}
+
+static void cast_descriptor(const struct dt_ir_type *from, struct dt_value *to) {
+    for (size_t i = 2; i < to->count; i++)
+        to->at[i] = resized(to->at[i], index_bits(from), index_bits(to->type));
+}
+
+/* An unranked memref's LLVM form is its rank and a pointer to its descriptor. */
+static bool lowers_unranked(const struct dt_ir_type *memref, const struct dt_ir_type *structure) {
+    return memref->container == DT_IR_MEMREF && memref->is_unranked &&
+           structure->fields.count == 2 && structure->fields.at[0]->container == DT_IR_SCALAR &&
+           structure->fields.at[0]->element.bits == 64 &&
+           structure->fields.at[1]->container == DT_IR_SCALAR &&
+           structure->fields.at[1]->scalar == DT_IR_POINTER;
+}
+
+static void store_descriptor(struct dt_thread *thread, const struct dt_value *from,
+                             struct dt_value *to) {
+    const uint64_t address =
+        dt_allocate(thread, 8 * (int64_t)from->count, DT_BUFFER_GLOBAL)->address;
+    for (size_t i = 0; i < from->count; i++)
+        dt_store(thread, address + 8 * i, 64, from->at[i]);
+    to->at[0] = dt_exact((from->count - 3) / 2, 64);
+    to->at[1] = dt_exact(address, 64);
 }
 
 static bool holds_parts(const struct dt_ir_type *structure, const struct dt_ir_type *complex) {
@@ -40,19 +74,26 @@ static void cast_numbers(struct dt_thread *thread, const struct dt_value *from,
                     : (size_t)from->count * from_width != (size_t)to->count * to_width)
         dt_not_modelled(thread, "these types");
     if (!keeps_lanes) dt_recut(thread, from->at, from->count, from_width, to->at, to_width);
-    for (size_t i = 0; keeps_lanes && i < to->count; i++) {
-        to->at[i] = from->at[i];
-        to->at[i].bits = dt_wrapped((dt_uwide)dt_signed(from->at[i].bits, from_width), to_width);
-    }
+    for (size_t i = 0; keeps_lanes && i < to->count; i++)
+        to->at[i] = resized(from->at[i], from_width, to_width);
 }
 
 /* A descriptor may come in pieces, as a lowered function takes it. */
 static void join(struct dt_thread *thread, const struct dt_ir_op *op) {
+    const struct dt_ir_type *type = op->results.at[0].type;
+    if (type->container == DT_IR_MEMREF && type->is_unranked && op->operands.count == 2) {
+        const struct dt_element pair[] = {dt_operand(thread, op, 0)->at[0],
+                                          dt_operand(thread, op, 1)->at[0]};
+        dt_load_descriptor(thread, dt_slot(thread, op->results.at), type, pair);
+        return;
+    }
     struct dt_value *to = dt_result(thread, op, 0, NULL);
     if (!is_descriptor(to->type) || to->count != op->operands.count)
         dt_not_modelled(thread, "several operands");
-    for (size_t i = 0; i < to->count; i++)
-        to->at[i] = dt_operand(thread, op, i)->at[0];
+    for (size_t i = 0; i < to->count; i++) {
+        const struct dt_value *piece = dt_operand(thread, op, i);
+        to->at[i] = resized(piece->at[0], piece->type->element.bits, i < 2 ? 64 : index_bits(type));
+    }
 }
 
 /* A chain of casts that comes back to a type gives the value that had it, whatever lies between. */
@@ -76,8 +117,14 @@ static void cast(struct dt_thread *thread, const struct dt_ir_op *op) {
     const struct dt_ir_type *type = op->results.at[0].type;
     const bool keeps_items = from->type->container != type->container ||
                              dt_ir_scalar_bits(from->type) == dt_ir_scalar_bits(type);
-    if (from->type == type || (is_descriptor(from->type) && is_descriptor(type) && keeps_items))
+    if (from->type == type)
         dt_set(thread, op->results.at, from);
+    else if (is_descriptor(from->type) && is_descriptor(type) && keeps_items)
+        cast_descriptor(from->type, dt_set(thread, op->results.at, from));
+    else if (lowers_unranked(from->type, type))
+        store_descriptor(thread, from, dt_result(thread, op, 0, NULL));
+    else if (lowers_unranked(type, from->type))
+        dt_load_descriptor(thread, dt_slot(thread, op->results.at), type, from->at);
     else if (holds_parts(type, from->type))
         dt_recut(thread, from->at, 1, dt_ir_scalar_bits(from->type),
                  dt_result(thread, op, 0, NULL)->at, from->type->element.bits);

@@ -32,9 +32,8 @@ static void check(struct dt_thread *thread, const struct dt_ir_op *op) {
 }
 
 const struct dt_meaning dt_cf_meanings[] = {
-    {"cf.assert", check},
-    {"cf.br", branch},
-    {"cf.cond_br", branch_if},
-    {"cf.switch", switch_on},
-    {NULL},
+    {"cf.assert", check},       {"cf.br", branch},
+    {"cf.cond_br", branch_if},  {"cf.switch", switch_on},
+    {"llvm.br", branch},        {"llvm.cond_br", branch_if},
+    {"llvm.switch", switch_on}, {NULL},
 };

@@ -7,5 +7,7 @@ static void call(struct dt_thread *thread, const struct dt_ir_op *op) {
 const struct dt_meaning dt_func_meanings[] = {
     {"func.call", call},
     {"func.return", dt_return},
+    {"llvm.call", call},
+    {"llvm.return", dt_return},
     {NULL},
 };

@@ -12,5 +12,7 @@ static void unreachable(struct dt_thread *thread, const struct dt_ir_op *op) {
 const struct dt_meaning dt_ub_meanings[] = {
     {"ub.poison", poison},
     {"ub.unreachable", unreachable},
+    {"llvm.unreachable", unreachable},
+    {"llvm.intr.trap", unreachable},
     {NULL},
 };
