@@ -16,12 +16,13 @@
 #define GRID C("g", "[[1, 2, 3], [4, 5, 6]]", "2x3xi8")
 #define IGNORE "nan_mode = #tosa.nan_mode<IGNORE>"
 #define QUIET "0x7fc00000"
-#define RESCALE(rounding, value, shift)                                                            \
-    C("a", value, "2xi32")                                                                         \
-    C("m", "1073741824", "1xi32") C("s", shift, "1xi8") C("i", "0", "1xi32") C("o", "100", "1xi8") \
-        OP("rescale", "%a, %m, %s, %i, %o",                                                        \
-           "scale32 = true, per_channel = false, input_unsigned = false, "                         \
-           "output_unsigned = false, rounding_mode = #tosa.rounding_mode<" rounding ">",           \
+#define RESCALE(rounding, value, shift)                                                  \
+    C("a", value, "2xi32")                                                               \
+    C("m", "1073741824", "1xi32")                                                        \
+    C("s", shift, "1xi8") C("i", "0", "1xi32") C("o", "100", "1xi8")                     \
+        OP("rescale", "%a, %m, %s, %i, %o",                                              \
+           "scale32 = true, per_channel = false, input_unsigned = false, "               \
+           "output_unsigned = false, rounding_mode = #tosa.rounding_mode<" rounding ">", \
            "tensor<2xi32>, tensor<1xi32>, tensor<1xi8>, tensor<1xi32>, tensor<1xi8>", "2xi8")
 
 static void elements_follow_the_specification(void **state) {
@@ -155,6 +156,26 @@ static void elements_are_combined(void **state) {
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }
 
+#define RESIZE(mode, to)                                                     \
+    IMAGE SHAPE("s", "[1, 1, 2, 1]", "4") SHAPE("n", "0", "2")               \
+        OP("resize", "%g, %s, %n, %n", "mode = #tosa.resize_mode<" mode ">", \
+           "tensor<1x2x2x1xi8>, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>", to)
+
+static void images_are_enlarged(void **state) {
+    (void)state;
+    static const struct test_program_row rows[] = {
+        {RESIZE("NEAREST_NEIGHBOR", "1x2x3x1xi8"), "[1, 2, 2, 3, 5, 5]"},
+        {RESIZE("BILINEAR", "1x2x3x1xi32"), "[2, 3, 4, 6, 8, 10]"},
+        {IMAGE C("w", "[[[[10], [1]]]]", "1x1x2x1xi8") C("b", "0", "1xi32")
+             OP("transpose_conv2d", "%g, %w, %b, %z, %z",
+                "out_pad = array<i64: 0, 0, 0, -1>, stride = array<i64: 1, 2>, acc_type = i32",
+                "tensor<1x2x2x1xi8>, tensor<1x1x2x1xi8>, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>",
+                "1x2x3x1xi32"),
+         "[10, 1, 20, 30, 3, 50]"},
+    };
+    test_interpret("mlir-22", rows, DT_COUNT(rows));
+}
+
 static void regions_are_run(void **state) {
     (void)state;
     static const struct test_program_row rows[] = {
@@ -211,6 +232,7 @@ int main(void) {
         cmocka_unit_test(numbers_are_rounded_and_saturated),
         cmocka_unit_test(elements_are_moved),
         cmocka_unit_test(elements_are_combined),
+        cmocka_unit_test(images_are_enlarged),
         cmocka_unit_test(regions_are_run),
         cmocka_unit_test(older_forms_mean_the_same),
     };

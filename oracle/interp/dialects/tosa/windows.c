@@ -111,6 +111,7 @@ struct window {
     const struct dt_ints *image;
     int64_t before[MAX_SPATIAL], stride[MAX_SPATIAL], dilation[MAX_SPATIAL];
     struct dt_ints result; /* its shape, with the image's channels */
+    bool is_transposed;    /* each pixel is spread over a window of the result */
 };
 
 static const int64_t *list_of(struct dt_thread *thread, const char *name, size_t count,
@@ -147,21 +148,45 @@ static struct window window_of(struct dt_thread *thread, const struct dt_value *
     return window;
 }
 
+static struct window transposed_window_of(struct dt_thread *thread, const struct dt_value *image,
+                                          const int64_t *kernel) {
+    const int64_t *pad = list_of(thread, "out_pad", 4, INT32_MIN);
+    const int64_t *stride = list_of(thread, "stride", 2, 1);
+    struct window window = {{2}, image->shape, .result = *image->shape, .is_transposed = true};
+    for (size_t d = 0; d < 2; d++) {
+        dt_tosa_require(thread, DT_MIN(pad[2 * d], pad[2 * d + 1]) > -kernel[d],
+                        "it crops a whole window");
+        window.kernel.at[d] = kernel[d];
+        window.before[d] = pad[2 * d];
+        window.stride[d] = stride[d];
+        const dt_wide extent = (dt_wide)(image->shape->at[d + 1] - 1) * stride[d] + pad[2 * d] +
+                               pad[2 * d + 1] + kernel[d];
+        window.result.at[d + 1] = (int64_t)DT_MIN(extent, DT_MAX_NUMBER);
+    }
+    return window;
+}
+
 /* The place in the image under one tap of the window at `output`; false in the padding. */
 static bool locate(struct dt_thread *thread, const struct window *window,
                    const struct dt_ints *output, const struct dt_ints *tap, struct dt_ints *pixel) {
     dt_spend(thread, 1);
     *pixel = *output;
     for (size_t d = 0; d < tap->count && d < MAX_SPATIAL; d++) {
-        const int64_t at = output->at[d + 1] * window->stride[d] - window->before[d] +
-                           tap->at[d] * window->dilation[d];
+        int64_t at = output->at[d + 1];
+        if (window->is_transposed) {
+            at -= window->before[d] + tap->at[d];
+            if (at % window->stride[d] != 0) return false;
+            at /= window->stride[d];
+        } else {
+            at = at * window->stride[d] - window->before[d] + tap->at[d] * window->dilation[d];
+        }
         if (at < 0 || at >= window->image->at[d + 1]) return false;
         pixel->at[d + 1] = at;
     }
     return true;
 }
 
-enum convolution { PLANAR = 1, SOLID, DEPTHWISE };
+enum convolution { PLANAR = 1, SOLID, DEPTHWISE, TRANSPOSED };
 
 /* Weights are [output channel, taps, input channel], or depthwise [taps, input channel, copy]. */
 static void convolve(struct dt_thread *thread, const struct dt_ir_op *op) {
@@ -171,7 +196,9 @@ static void convolve(struct dt_thread *thread, const struct dt_ir_op *op) {
     const struct factor weights = factor_of(thread, op, 1, last + 1, "weight_zp", 4);
     const struct factor bias = {dt_tosa_operand(thread, op, 2)};
     const int64_t *extents = weights.tensor->shape->at, channels = image.tensor->shape->at[last];
-    struct window window = window_of(thread, image.tensor, extents + !is_depthwise);
+    struct window window = dt_plan_of(op)->variant == TRANSPOSED
+                               ? transposed_window_of(thread, image.tensor, extents + 1)
+                               : window_of(thread, image.tensor, extents + !is_depthwise);
     const int64_t outputs = window.result.at[last] =
         is_depthwise ? extents[2] * extents[3] : extents[0];
     DT_UNDEFINED_IF(extents[last - is_depthwise] != channels || bias.tensor->shape->count != 1 ||
@@ -276,5 +303,6 @@ const struct dt_meaning dt_tosa_window_meanings[] = {
     {"tosa.depthwise_conv2d", convolve, .variant = DEPTHWISE},
     {"tosa.matmul", matmul},
     {"tosa.max_pool2d", max_pool},
+    {"tosa.transpose_conv2d", convolve, .variant = TRANSPOSED},
     {NULL},
 };
