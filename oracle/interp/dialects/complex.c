@@ -134,6 +134,11 @@ enum function {
     TANH,
 };
 
+/* Unlike `re + I * im`, it keeps infinities and the signs of zeros. */
+static double complex complex_of(double re, double im) {
+    return __builtin_complex(re, im);
+}
+
 static double complex evaluate(enum function function, double complex a, double complex b) {
     switch (function) {
     case ABS: return cabs(a);
@@ -144,7 +149,7 @@ static double complex evaluate(enum function function, double complex a, double 
     case EXP: return cexp(a);
     case EXPM1: return cexp(a) - 1;
     case LOG: return clog(a);
-    case LOG1P: return clog(CMPLX(1 + creal(a), cimag(a)));
+    case LOG1P: return clog(complex_of(1 + creal(a), cimag(a)));
     case POW:
     case POWI: return cpow(a, b);
     case RSQRT: return 1 / csqrt(a);
@@ -161,8 +166,8 @@ static double complex number_in(const struct dt_scalars *scalars, size_t operand
     if (operand == 1 && scalars->variant == POWI)
         return (double)dt_signed(scalars->in[1].bits,
                                  scalars->op->operands.at[1]->type->element.bits);
-    return CMPLX(dt_real(part_of(scalars, operand, REAL), scalars->type),
-                 dt_real(part_of(scalars, operand, IMAGINARY), scalars->type));
+    return complex_of(dt_real(part_of(scalars, operand, REAL), scalars->type),
+                      dt_real(part_of(scalars, operand, IMAGINARY), scalars->type));
 }
 
 /* Its square neither overflows nor underflows, as a plain formula needs. */
@@ -187,7 +192,7 @@ static double spread_of(const struct dt_scalars *scalars, double complex result)
             scalars->in[i].slack + OPERAND_SPACINGS * dt_float_spacing(size, scalars->type);
         for (unsigned corner = 0; corner < 4; corner++) {
             double complex in[] = {number_in(scalars, 0), number_in(scalars, 1)};
-            in[i] += CMPLX(corner & 1 ? error : -error, corner & 2 ? error : -error);
+            in[i] += complex_of(corner & 1 ? error : -error, corner & 2 ? error : -error);
             const double moved = cabs(evaluate(function, in[0], in[1]) - result);
             spread = isnan(moved) ? INFINITY : fmax(spread, 2 * moved);
         }
