@@ -55,7 +55,8 @@ static void run_main(void *context) {
     }
 }
 
-static bool gives_as_expected(const struct test_program_row *row, const struct dt_mlir_part *part) {
+static bool gives_as_expected(const struct test_program_row *row, const struct dt_mlir_part *part,
+                              int release) {
     static const char *const endings[] = {[DT_END_UNDEFINED] = "undefined",
                                           [DT_END_OUT_OF_BOUNDS] = "out of bounds",
                                           [DT_END_OPEN] = "open",
@@ -64,8 +65,9 @@ static bool gives_as_expected(const struct test_program_row *row, const struct d
     struct dt_error error;
     struct dt_world world = {test_arena(), !row->is_program, .steps_left = 1 << 20, .why = ""};
     struct trial_run run = {{&world}, .text = ""};
-    const struct dt_ir_module *module =
+    struct dt_ir_module *module =
         part->fate == DT_PART_PRINTED ? dt_ir_parse(part->result, test_arena(), &error) : NULL;
+    if (module) module->release = (unsigned)release;
     if (module) run.function = dt_table_find(module->first->symbols, "main", strlen("main"));
     if (!module)
         run.text = part->fate == DT_PART_PRINTED ? error.text : part->result;
@@ -89,6 +91,6 @@ void test_interpret(const char *target, const struct test_program_row *rows, siz
     assert_true(dt_mlir_decide_parts(&run, parts, count, test_arena(), &error));
     size_t wrong = 0;
     for (size_t i = 0; i < count; i++)
-        wrong += !gives_as_expected(&rows[i], &parts[i]);
+        wrong += !gives_as_expected(&rows[i], &parts[i], mlir->tool.major);
     assert_int_equal(wrong, 0);
 }

@@ -4,6 +4,11 @@
 
 #include "tests/support/support.h"
 
+#define TEST_INDICES                                                   \
+    "%c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index\n" \
+    "%c2 = arith.constant 2 : index\n%c3 = arith.constant 3 : index\n" \
+    "%c4 = arith.constant 4 : index\n"
+
 struct test_program_row {
     /* The lines of a function's body, in any form. The last is `return %a, %b : i8, f32`, which
      * also gives the function its type. Text before a line "BODY" goes outside the function. */

@@ -110,7 +110,9 @@ static void softmax_row(struct dt_thread *thread, const struct dt_shaped *input,
             compute(thread, "arith.subf", type, dt_read(thread, input, index.at), most);
         const struct dt_element power = compute(thread, "math.exp", type, shifted, shifted);
         dt_write(thread, output, index.at, power);
+        thread->reordering++;
         sum = compute(thread, "arith.addf", type, sum, power);
+        thread->reordering--;
     }
     for (*at = 0; *at < length; ++*at)
         dt_write(thread, output, index.at,
@@ -130,10 +132,8 @@ static void softmax(struct dt_thread *thread, const struct dt_ir_op *op) {
         dt_open_point(thread, "its operands share a buffer");
     struct dt_ints rows = input.shape;
     rows.at[along] = DT_MIN(rows.at[along], 1);
-    thread->reordering++;
     for (struct dt_place place = dt_first_place(&rows); !place.is_past; dt_next_place(&place))
         softmax_row(thread, &input, &output, place.index, (size_t)along);
-    thread->reordering--;
 }
 
 const struct dt_meaning dt_linalg_whole_meanings[] = {
