@@ -40,7 +40,8 @@ struct dt_world {
     /* Runs a call to a function with no body, or an operation that has no meaning here. Returns
      * false if that is no effect, and so is unsupported. May be NULL. */
     bool (*effect)(struct dt_thread *thread, const struct dt_ir_op *op, const char *name);
-    void *host; /* the caller's own */
+    void *host;               /* the caller's own */
+    struct dt_launch *launch; /* set by dt_run_launch, for a Triton kernel */
 
     int64_t used_bytes;
     DT_LIST(struct dt_buffer *) buffers;

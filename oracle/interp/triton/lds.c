@@ -1,0 +1,66 @@
+#include "oracle/interp/triton/lds.h"
+
+const struct dt_view *dt_view_at(struct dt_thread *thread, const struct dt_ir_op *op,
+                                 size_t operand) {
+    return dt_record_at(thread, op, operand, DT_RECORD_VIEW);
+}
+
+struct dt_view dt_give_view(struct dt_thread *thread, const struct dt_ir_op *op,
+                            struct dt_allocation *allocation) {
+    const struct dt_ir_type *type = dt_result(thread, op, 0, NULL)->type;
+    if (type->item->container != DT_IR_SCALAR) dt_not_modelled(thread, "such a result");
+    const int64_t count = dt_ints_product(&type->shape);
+    dt_spend(thread, count);
+    const struct dt_view view = {allocation, type, (size_t)count,
+                                 dt_run_memory(thread, count * (int64_t)sizeof *view.cells)};
+    dt_give_record(thread, op, DT_RECORD_VIEW, &view, sizeof view);
+    return view;
+}
+
+static struct dt_cell *cell_of(struct dt_thread *thread, const struct dt_view *view, size_t number,
+                               bool writes) {
+    DT_UNDEFINED_IF(view->allocation->is_dead && thread->world->is_source, thread,
+                    "its LDS has been freed");
+    struct dt_cell *cell = &view->allocation->cells[view->cells[number]];
+    DT_UNDEFINED_IF(cell->queue && cell->copy > cell->queue->finished &&
+                        (writes ? thread->world->is_source : !cell->is_copied_out),
+                    thread, "it uses LDS that a copy is still in flight for");
+    return cell;
+}
+
+struct dt_element dt_read_cell(struct dt_thread *thread, const struct dt_view *view,
+                               size_t number) {
+    return cell_of(thread, view, number, false)->element;
+}
+
+void dt_write_cell(struct dt_thread *thread, const struct dt_view *view, size_t number,
+                   struct dt_element element) {
+    *cell_of(thread, view, number, true) = (struct dt_cell){element};
+}
+
+struct dt_value *dt_staging_for(struct dt_thread *thread, const struct dt_view *view) {
+    return dt_define_row(thread, &dt_launch_of(thread)->staging, view->type, (int64_t)view->count);
+}
+
+static void give_token(struct dt_thread *thread, const struct dt_ir_op *op, uint32_t copy) {
+    if (op->results.count > 0) dt_fill(dt_result(thread, op, 0, NULL), dt_exact(copy, 32));
+}
+
+void dt_start_copy(struct dt_thread *thread, const struct dt_ir_op *op, struct dt_copy_queue *queue,
+                   const struct dt_view *view, const struct dt_value *data) {
+    queue->started++;
+    for (size_t i = 0; view && i < view->count; i++) {
+        struct dt_cell *cell = cell_of(thread, view, i, data != NULL);
+        *cell = (struct dt_cell){data ? data->at[i] : cell->element, queue, queue->started, !data};
+    }
+    give_token(thread, op, queue->started);
+}
+
+void dt_finish_copies(struct dt_thread *thread, const struct dt_ir_op *op,
+                      struct dt_copy_queue *queue, int64_t last) {
+    for (size_t i = 0; !thread->world->is_source && i < op->operands.count; i++)
+        last = DT_MAX(last, (int64_t)dt_operand(thread, op, i)->at[0].bits);
+    last = DT_MIN(last, (int64_t)queue->started);
+    queue->finished = (uint32_t)DT_MAX(last, (int64_t)queue->finished);
+    give_token(thread, op, queue->finished);
+}
