@@ -125,14 +125,22 @@ static bool add_term(struct dt_ir_type *type, const struct dt_ir_affine *term, i
            !__builtin_add_overflow(*sum, factor, sum);
 }
 
-/* Only a map that strides could express. */
 static bool read_layout_map(struct reader *reader, struct dt_ir_type *type) {
     struct dt_ir_affine_map map;
-    if (!dt_ir_affine_map(reader->at, &map, reader->arena) || map.results.count != 1 ||
+    if (!dt_ir_affine_map(reader->at, &map, reader->arena) ||
         map.dimension_count != type->shape.count)
         return false;
     type->strides = (struct dt_ints){type->shape.count};
-    return add_term(type, map.results.at[0], 1) && dt_scan_until(&reader->at, ",");
+    if (map.results.count != 1 || !add_term(type, map.results.at[0], 1)) {
+        if (map.symbol_count > 0) return false;
+        struct dt_ir_affine_map *kept = DT_NEW(reader->arena, struct dt_ir_affine_map, 1);
+        *kept = map;
+        type->layout_map = kept;
+        type->offset = 0;
+        for (size_t d = 0; d < type->strides.count; d++)
+            type->strides.at[d] = DT_NONE;
+    }
+    return dt_scan_until(&reader->at, ",");
 }
 
 static bool read_layout(struct reader *reader, struct dt_ir_type *type) {

@@ -5,6 +5,7 @@
 #include "core/arena.h"
 #include "core/list.h"
 #include "core/type.h"
+#include "ir/affine.h"
 
 /* A scalable extent, `[4]`, is read as this many times its number. */
 enum { DT_IR_VSCALE = 2 };
@@ -41,6 +42,8 @@ struct dt_ir_type {
     struct dt_ints strides; /* of a memref, in items; row-major if it has no layout */
     int64_t offset;
     bool has_layout;
+    /* A layout that strides cannot express, or NULL. The strides are then all `?`. */
+    const struct dt_ir_affine_map *layout_map;
     const char *rest;      /* a memory space or an encoding, up to the closing bracket; or NULL */
     int64_t address_space; /* of a pointer, or of a memref that gives a number */
 

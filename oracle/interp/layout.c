@@ -1,6 +1,10 @@
 #include "oracle/interp/layout.h"
 
-enum { POINTER_BITS = 64, FIRST_SIZE = 3 };
+#include "oracle/interp/expression.h"
+
+#include <string.h>
+
+enum { STEPS_A_KEY = 8, POINTER_BITS = 64, FIRST_SIZE = 3 };
 
 /* ---- Sizes ---- */
 
@@ -214,12 +218,33 @@ void dt_set_memref(struct dt_thread *thread, struct dt_value *value, const struc
     }
 }
 
+/* Any layout that gives each item a place of its own behaves as row-major does. */
+static void check_layout_map(struct dt_thread *thread, const struct dt_ir_affine_map *map,
+                             const struct dt_ints *sizes) {
+    struct dt_table seen = {0};
+    for (struct dt_place place = dt_first_place(sizes); !place.is_past; dt_next_place(&place)) {
+        const char *key = "";
+        for (size_t i = 0; i < map->results.count; i++) {
+            const int64_t at =
+                (int64_t)dt_expression_value(thread, map->results.at[i], place.index.at).bits;
+            if (at < 0) dt_open_point(thread, "a layout gives a negative place");
+            dt_spend(thread, STEPS_A_KEY * (int64_t)(i + 1));
+            key = dt_arena_printf(thread->world->arena, "%s %" PRId64, key, at);
+        }
+        if (dt_table_find(&seen, key, strlen(key)))
+            dt_open_point(thread, "a layout gives two items one place");
+        dt_table_put(&seen, key, map, thread->world->arena);
+    }
+}
+
 struct dt_memref dt_allocate_memref(struct dt_thread *thread, const struct dt_ir_type *type,
                                     const struct dt_ints *sizes, enum dt_buffer_kind kind) {
     struct dt_memref memref = {.sizes = *sizes, .item = type->item};
     for (size_t d = 0; d < sizes->count; d++)
         DT_UNDEFINED_IF(sizes->at[d] < 0, thread, "it allocates a negative size");
     if (!dt_ir_row_major(sizes, &memref.strides)) dt_stop(thread, DT_END_LIMIT, "too much memory");
+    if (type->layout_map && thread->world->is_source)
+        check_layout_map(thread, type->layout_map, sizes);
     memref.offset = type->offset != DT_NONE ? type->offset : 0;
     dt_wide lowest = DT_MIN(memref.offset, 0), end = (dt_wide)DT_MAX(memref.offset, 0) + 1;
     for (size_t d = 0; d < sizes->count; d++) {

@@ -101,6 +101,14 @@ static void a_source_keeps_inside_its_views(void **state) {
 static void buffers_live_and_die(void **state) {
     (void)state;
     static const struct test_program_row rows[] = {
+        {GRID "%a = memref.alloc() : memref<3xi8, affine_map<(i) -> (i floordiv 2, i mod 2)>>\n"
+              "memref.store %seven, %a[%c2] : memref<3xi8, affine_map<(i) -> (i floordiv 2, i mod "
+              "2)>>\n"
+              "return %a : memref<3xi8, affine_map<(i) -> (i floordiv 2, i mod 2)>>",
+         "[unspecified, unspecified, 7]"},
+        {"%a = memref.alloc() : memref<3xi8, affine_map<(i) -> (i mod 2)>>\n"
+         "return",
+         "open"},
         {GRID "%a = memref.alloc(%c1) : memref<?xi8>\n"
               "memref.store %seven, %a[%c0] : memref<?xi8>\n"
               "%b = memref.realloc %a : memref<?xi8> to memref<2xi8>\n"
