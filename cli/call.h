@@ -21,6 +21,7 @@ struct dt_call {
     struct dt_error error; /* `main` prints it if the command ends with one */
     struct dt_harness harness;
     uint32_t failing_classes; /* a bit for each enum dt_class that gives exit status 1 */
+    bool scope_names_families;
     struct dt_baseline baseline;
     struct dt_recorder recorder;
     struct dt_junit junit;
@@ -36,15 +37,11 @@ const char *dt_store_path(const struct dt_call *call);
 /* It is then `call->recorder.store`. */
 bool dt_open_store(struct dt_call *call, enum dt_access access);
 
+/* Reads the file that --baseline names, if any, once. */
+bool dt_read_baseline(struct dt_call *call);
+
 /* Starts the record of a run on the open target, in the open store if there is one. */
 bool dt_start_recording(struct dt_call *call);
-
-/* Writes a file, or standard output if `path` is NULL, once `write` has made all of its text. */
-typedef bool dt_writer(struct dt_call *call, FILE *out);
-bool dt_write_output(struct dt_call *call, const char *path, dt_writer *write);
-
-/* Writes the file that --junit names, if any. */
-bool dt_write_junit(struct dt_call *call);
 
 void dt_call_close(struct dt_call *call);
 

@@ -3,6 +3,7 @@
 #define DT_CLI_COMMANDS_H
 
 #include "cli/call.h"
+#include "cli/output.h"
 
 typedef enum dt_exit dt_command(struct dt_call *call);
 

@@ -44,6 +44,7 @@ static bool read_scope(struct dt_call *call, bool is_named) {
     if (json == NULL) return false;
     const bool ok = dt_scope_read(&target->scope, json, &target->arena, &call->error) &&
                     (target->scope.name == NULL || check_name(target->scope.name, &call->error));
+    call->scope_names_families = json_is_array(json_object_get(json, "families"));
     json_decref(json);
     /* The engine and its faults keep the names that corpus cases know them by. */
     if (ok && !is_named && !target->is_built_in && target->scope.name != NULL)
@@ -71,8 +72,7 @@ static bool read_terms(struct dt_call *call) {
     harness->waived = DT_GIVEN(call, WAIVE);
     if (harness->waived != NULL && !dt_waive(&harness->terms, harness->waived, &call->error))
         return DT_FAIL_IN(&call->error, "--waive");
-    return !DT_GIVEN(call, BASELINE) ||
-           dt_baseline_read(DT_GIVEN(call, BASELINE), &call->baseline, &call->arena, &call->error);
+    return dt_read_baseline(call);
 }
 
 enum dt_exit dt_open_target(struct dt_call *call, const char *spec, const char *name) {

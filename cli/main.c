@@ -12,7 +12,8 @@
 #define JUDGING                                                                               \
     (TARGETING | DT_TAKES(WAIVE) | DT_TAKES(FAIL_ON) | DT_TAKES(BASELINE) | DT_TAKES(JUNIT) | \
      DT_TAKES(DB))
-#define CAMPAIGN (CHOOSING | JUDGING | DT_TAKES(TIME) | DT_TAKES(JOBS) | DT_TAKES(RESUME))
+#define CAMPAIGN \
+    (CHOOSING | JUDGING | DT_TAKES(MIN_JUDGED) | DT_TAKES(TIME) | DT_TAKES(JOBS) | DT_TAKES(RESUME))
 
 /* Every command takes these, so that a script can pass one set to all. Help shows those that count.
  */
@@ -56,14 +57,15 @@ static const struct command {
     {"promote", "ID...", 1, SIZE_MAX, dt_promote_command,
      DT_TAKES(CORPUS) | DT_TAKES(DB) | DT_TAKES(JSON),
      "write findings to the corpus as regression cases"},
-    {"mark", "ID STATE [NOTE]", 2, 3, dt_mark_command, DT_TAKES(NOTE) | DT_TAKES(DB),
-     "set a finding's state: new, known, fixed, regressed or ignored"},
+    {"mark", "ID STATE [NOTE]", 1, 3, dt_mark_command,
+     DT_TAKES(NOTE) | DT_TAKES(SAME_AS) | DT_TAKES(DB),
+     "set a finding's or a bug's state: new, known, fixed, regressed or ignored"},
     {"baseline", "", 0, 0, dt_baseline_command, DT_TAKES(OUTPUT) | DT_TAKES(DB),
-     "write the findings that are not fixed as text, for --baseline"},
+     "write the bugs that are not fixed as text, for --baseline"},
     {"merge", "FILE...", 1, SIZE_MAX, dt_merge_command, DT_TAKES(DB),
      "add other stores to this one"},
     {"report", "", 0, 0, dt_report_command,
-     DT_TAKES(FORMAT) | DT_TAKES(OUTPUT) | DT_TAKES(DB),
+     DT_TAKES(FORMAT) | DT_TAKES(ALL) | DT_TAKES(OUTPUT) | DT_TAKES(DB),
      "report on the store as HTML, JUnit XML, SARIF or Markdown"},
     {"faults", "", 0, 0, dt_faults_command, DT_TAKES(JSON),
      "list the past bugs that --target fault:ID puts back"},
@@ -81,7 +83,7 @@ static void put_overview(FILE *out) {
         fprintf(out, "  %-9s %s\n", commands[i].name, commands[i].summary);
     fputs("\n`difftest COMMAND --help` lists a command's options; `--version` gives the version.\n"
           "Exit status: 0 no finding; 1 findings; 2 wrong usage, bad input or an unusable store;\n"
-          "125 the target cannot run, or no case was judged.\n",
+          "125 the target cannot run, or too few cases were judged.\n",
           out);
 }
 
@@ -92,7 +94,7 @@ static void put_help(const struct command *command) {
         const struct dt_option_row *row = &dt_option_rows[i];
         if (!((command->options | DT_TAKES(HELP)) >> i & 1)) continue;
         const int width = printf("  --%s %s", row->name, row->value != NULL ? row->value : "");
-        printf("%*s%s\n", 22 - width, "", row->help);
+        printf("%*s%s\n", 24 - width, "", row->help);
     }
 }
 
@@ -112,7 +114,7 @@ static enum dt_exit perform(struct dt_call *call, const struct command *command,
     if (arguments->operand_count > command->max_operands)
         return dt_exit_if(DT_FAIL(&call->error, "%s: did not expect \"%.64s\"", command->name,
                                   arguments->operands[command->max_operands]));
-    return command->run(call);
+    return dt_check_outputs(call) ? command->run(call) : DT_EXIT_BAD_INPUT;
 }
 
 static enum dt_exit dispatch(struct dt_call *call, int count, char **words) {

@@ -1,6 +1,7 @@
 #include "core/clock.h"
 
 #include <signal.h>
+#include <sys/time.h>
 #include <time.h>
 
 static volatile sig_atomic_t stop_requested;
@@ -20,6 +21,15 @@ void dt_stop_on_signals(void) {
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+}
+
+void dt_stop_after(double seconds) {
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGALRM, &action, NULL);
+    const time_t whole = (time_t)seconds;
+    const struct itimerval timer = {
+        .it_value = {whole, (suseconds_t)((seconds - (double)whole) * 1e6)}};
+    setitimer(ITIMER_REAL, &timer, NULL);
 }
 
 bool dt_stop_requested(void) {

@@ -24,14 +24,38 @@ static uint64_t mixed(uint64_t hash) {
     return hash ^ hash >> 33;
 }
 
-struct dt_id dt_signature_id(const struct dt_signature *signature) {
+struct dt_id dt_bug_id(const struct dt_signature *signature, const char *condition) {
     uint64_t hash = hash_text(UINT64_C(0xcbf29ce484222325), signature->family);
     hash = hash_text(hash, signature->target);
     hash = hash_text(hash, dt_outcome_names[signature->outcome]);
     hash = hash_text(hash, signature->cause);
+    if (condition[0] != '\0') hash = hash_text(hash, condition);
     struct dt_id id;
     snprintf(id.text, sizeof id.text, "%012" PRIx64, mixed(hash) >> 16);
     return id;
+}
+
+struct dt_id dt_signature_id(const struct dt_signature *signature) {
+    return dt_bug_id(signature, "");
+}
+
+static bool stands_whole(const struct dt_finding *finding) {
+    return finding->bugs.count == 0 ||
+           (dt_is_accepted(finding->state) && (finding->accepts_all || finding->is_flaky));
+}
+
+size_t dt_bug_count(const struct dt_finding *finding) {
+    return stands_whole(finding) ? 1 : finding->bugs.count;
+}
+
+const struct dt_finding *dt_bug_at(const struct dt_finding *finding, size_t index) {
+    return stands_whole(finding) ? finding : &finding->bugs.at[index];
+}
+
+bool dt_is_flaky(const struct dt_finding *finding) {
+    for (size_t i = 0; i < finding->bugs.count; i++)
+        if (finding->bugs.at[i].is_flaky) return true;
+    return finding->is_flaky;
 }
 
 struct dt_finding_texts dt_finding_texts(struct dt_finding *finding) {
@@ -50,6 +74,8 @@ struct dt_finding_texts dt_finding_texts(struct dt_finding *finding) {
         &finding->note,
         &finding->seed,
         &finding->state_note,
+        &finding->condition,
+        &finding->report,
     }};
 }
 
@@ -57,5 +83,9 @@ struct dt_finding dt_finding_copy(struct dt_finding finding, struct dt_arena *ar
     const struct dt_finding_texts texts = dt_finding_texts(&finding);
     for (size_t i = 0; i < DT_FINDING_TEXT_COUNT; i++)
         *texts.at[i] = dt_arena_text(arena, *texts.at[i], strlen(*texts.at[i]));
+    const struct dt_finding *bugs = finding.bugs.at;
+    finding.bugs.at = DT_NEW(arena, struct dt_finding, finding.bugs.count);
+    for (size_t i = 0; i < finding.bugs.count; i++)
+        finding.bugs.at[i] = dt_finding_copy(bugs[i], arena);
     return finding;
 }

@@ -1,4 +1,4 @@
-/* A finding is one distinct divergence. */
+/* A finding is one distinct kind of divergence. It holds bugs, each a condition on the case. */
 #ifndef DT_DB_FINDING_H
 #define DT_DB_FINDING_H
 
@@ -36,9 +36,14 @@ struct dt_id {
 
 struct dt_id dt_signature_id(const struct dt_signature *signature);
 
-/* No text is NULL. Cases and answers are JSON. */
+/* The same for a bug; the finding's own if the condition is "". */
+struct dt_id dt_bug_id(const struct dt_signature *signature, const char *condition);
+
+/* The record of a finding, or with a condition that of one of its bugs. No text is NULL. Cases and
+ * answers are JSON. */
 struct dt_finding {
     struct dt_signature signature;
+    const char *condition;
     const char *target_spec; /* as --target takes it; never run if it holds a command or a path */
     const char *target_version;
     const char *waived; /* the rules that were waived, with commas */
@@ -54,20 +59,39 @@ struct dt_finding {
     bool is_shrunk;      /* false if the run ended first */
 
     /* The store fills these in. Times are microseconds since 1970. */
+    bool accepts_all; /* it was marked while it had no bugs */
+    bool is_flaky;
     enum dt_state state;
     const char *state_note;
-    int64_t count, found_at, seen_at;
+    const char *report; /* the same id in all that `mark` has tied together, or "" */
+    int64_t count, found_at, seen_at, marked_at;
+    DT_LIST(struct dt_finding) bugs; /* none if its cause says all, or nothing was shrunk */
 };
 
+static inline struct dt_id dt_finding_id(const struct dt_finding *finding) {
+    return dt_bug_id(&finding->signature, finding->condition);
+}
+
+/* Whether it waits for someone: it is new or regressed. */
+static inline bool dt_is_open(const struct dt_finding *finding) {
+    return finding->state == DT_STATE_NEW || finding->state == DT_STATE_REGRESSED;
+}
+
+/* One that has no bugs, or is accepted whatever the case, stands as its own only bug. */
+size_t dt_bug_count(const struct dt_finding *finding);
+const struct dt_finding *dt_bug_at(const struct dt_finding *finding, size_t index);
+
+bool dt_is_flaky(const struct dt_finding *finding); /* it, or one of its bugs */
+
 /* Where a finding's texts are, for copying or sending them. */
-enum { DT_FINDING_TEXT_COUNT = 14 };
+enum { DT_FINDING_TEXT_COUNT = 16 };
 struct dt_finding_texts {
     const char **at[DT_FINDING_TEXT_COUNT];
 };
 
 struct dt_finding_texts dt_finding_texts(struct dt_finding *finding);
 
-/* The same finding, with its texts in the arena. */
+/* The same finding, with its texts and bugs in the arena. */
 struct dt_finding dt_finding_copy(struct dt_finding finding, struct dt_arena *arena);
 
 #endif

@@ -6,6 +6,8 @@ static const struct table {
     const char *name, *on_conflict;
 } tables[] = {
     {"finding_records", dt_sql_join_findings},
+    {"bug_records", dt_sql_join_bugs},
+    {"bug_hits", " ON CONFLICT DO UPDATE SET count = max(old.count, excluded.count)"},
     {"hits", " ON CONFLICT DO UPDATE SET count = max(old.count, excluded.count)"},
     {"tallies", " ON CONFLICT DO UPDATE SET count = max(old.count, excluded.count)"},
     {"runs", " ON CONFLICT DO UPDATE SET options = excluded.options, backlog = excluded.backlog,"

@@ -20,12 +20,18 @@ static void save_counters(struct dt_store *store, const char *run_id, size_t fam
 }
 
 static void save_hit(struct dt_store *store, const char *run_id, const struct dt_hit *hit) {
-    dt_sql_finish(store, dt_sql_query(store, "REPLACE INTO hits VALUES (?, ?, ?)", "tti",
-                                      hit->finding.text, run_id, (int64_t)hit->count));
-    dt_sql_finish(store,
-                  dt_sql_query(store,
-                               "UPDATE finding_records SET seen_at = max(?, seen_at) WHERE id = ?",
-                               "it", dt_sql_now_microseconds(), hit->finding.text));
+    const bool is_bug = hit->bug.text[0] != '\0';
+    const char *id = is_bug ? hit->bug.text : hit->finding.text;
+    dt_sql_finish(store, dt_sql_query(store,
+                                      is_bug ? "REPLACE INTO bug_hits VALUES (?, ?, ?)"
+                                             : "REPLACE INTO hits VALUES (?, ?, ?)",
+                                      "tti", id, run_id, (int64_t)hit->count));
+    dt_sql_finish(
+        store,
+        dt_sql_query(store,
+                     is_bug ? "UPDATE bug_records SET seen_at = max(?, seen_at) WHERE id = ?"
+                            : "UPDATE finding_records SET seen_at = max(?, seen_at) WHERE id = ?",
+                     "it", dt_sql_now_microseconds(), id));
 }
 
 bool dt_store_save_run(struct dt_store *store, struct dt_run_record *run,
@@ -96,10 +102,15 @@ bool dt_store_hits(struct dt_store *store, const char *run_id, struct dt_hits *h
                    struct dt_arena *arena, struct dt_error *error) {
     *hits = (struct dt_hits){0};
     sqlite3_stmt *row =
-        dt_sql_query(store, "SELECT finding, count FROM hits WHERE run = ?", "t", run_id);
+        dt_sql_query(store,
+                     "SELECT finding, count, '' FROM hits WHERE run = ?1 UNION ALL"
+                     " SELECT finding, count, bug FROM bug_hits JOIN bug_records ON id = bug"
+                     " WHERE run = ?1",
+                     "t", run_id);
     while (dt_sql_next(store, row)) {
         struct dt_hit *hit = DT_APPEND(arena, hits->at, hits->count);
         snprintf(hit->finding.text, sizeof hit->finding.text, "%s", dt_sql_text(row, 0));
+        snprintf(hit->bug.text, sizeof hit->bug.text, "%s", dt_sql_text(row, 2));
         hit->count = (uint64_t)sqlite3_column_int64(row, 1);
     }
     return dt_sql_check(store, error);

@@ -28,5 +28,40 @@ static const char to_format_1[] =
     "  max(1, (SELECT coalesce(sum(count), 0) FROM hits WHERE finding = id)) AS count"
     "  FROM finding_records;";
 
-const char *const dt_schema_steps[] = {to_format_1};
+/* A mark of format 1 knew no bugs, so it accepts them all. */
+static const char to_format_2[] =
+    "ALTER TABLE finding_records ADD COLUMN report TEXT NOT NULL DEFAULT '';"
+    "ALTER TABLE finding_records ADD COLUMN is_flaky INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE finding_records ADD COLUMN accepts_all INTEGER NOT NULL DEFAULT 0;"
+    "UPDATE finding_records SET accepts_all = 1 WHERE marked_at > 0 OR mark <> 'new';"
+    "CREATE TABLE bug_records ("
+    "  id TEXT PRIMARY KEY, finding TEXT NOT NULL, condition TEXT NOT NULL,"
+    "  target_spec TEXT NOT NULL, target_version TEXT NOT NULL,"
+    "  waived TEXT NOT NULL, fold_depth INTEGER NOT NULL, shrunk_case TEXT NOT NULL,"
+    "  answer TEXT NOT NULL, detail TEXT NOT NULL, rule TEXT NOT NULL, weight INTEGER NOT NULL,"
+    "  is_shrunk INTEGER NOT NULL, first_case TEXT NOT NULL, note TEXT NOT NULL,"
+    "  seed TEXT NOT NULL, case_number INTEGER NOT NULL, found_at INTEGER NOT NULL,"
+    "  seen_at INTEGER NOT NULL, mark TEXT NOT NULL DEFAULT 'new',"
+    "  state_note TEXT NOT NULL DEFAULT '', marked_at INTEGER NOT NULL DEFAULT 0,"
+    "  report TEXT NOT NULL DEFAULT '', is_flaky INTEGER NOT NULL DEFAULT 0);"
+    "CREATE INDEX bugs_of_findings ON bug_records (finding);"
+    "CREATE TABLE bug_hits ("
+    "  bug TEXT NOT NULL, run TEXT NOT NULL, count INTEGER NOT NULL,"
+    "  PRIMARY KEY (bug, run)) WITHOUT ROWID;"
+    "CREATE VIEW bugs AS SELECT *,"
+    "  CASE WHEN mark = 'fixed' AND seen_at > marked_at THEN 'regressed' ELSE mark END AS state,"
+    "  max(1, (SELECT coalesce(sum(count), 0) FROM bug_hits WHERE bug = id)) AS count"
+    "  FROM bug_records;"
+    /* A finding is as open as the most open of its bugs that are not fixed. */
+    "DROP VIEW findings;"
+    "CREATE VIEW findings AS SELECT *, coalesce("
+    "  CASE WHEN (accepts_all OR is_flaky) AND mark IN ('known', 'ignored') THEN mark END,"
+    "  (SELECT iif(b.state = 'new' AND f.mark IN ('fixed', 'regressed'), 'regressed', b.state)"
+    "    FROM bugs b WHERE b.finding = f.id AND b.state <> 'fixed'"
+    "    ORDER BY instr('regressed new known ignored', b.state) LIMIT 1),"
+    "  CASE WHEN mark = 'fixed' AND seen_at > marked_at THEN 'regressed' ELSE mark END) AS state,"
+    "  max(1, (SELECT coalesce(sum(count), 0) FROM hits WHERE finding = id)) AS count"
+    "  FROM finding_records f;";
+
+const char *const dt_schema_steps[] = {to_format_1, to_format_2};
 const size_t dt_schema_version = DT_COUNT(dt_schema_steps);

@@ -17,6 +17,9 @@ void dt_sql_fail(struct dt_store *store, const char *format, ...) {
 
 void dt_sql_note_failure(struct dt_store *store) {
     const int last = errno, kept = sqlite3_system_errno(store->db); /* a COMMIT keeps none */
+    const int detail = sqlite3_extended_errcode(store->db);
+    if (store->lacks_locks || detail == SQLITE_IOERR_LOCK || detail == SQLITE_IOERR_RDLOCK)
+        dt_sql_fail(store, "its file system gives no locks; keep the store on a local disk");
     switch (sqlite3_errcode(store->db)) {
     case SQLITE_NOTADB: dt_sql_fail(store, "is not a difftest store: not an SQLite file"); break;
     case SQLITE_CORRUPT: dt_sql_fail(store, "the store is damaged or truncated"); break;

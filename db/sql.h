@@ -10,7 +10,7 @@
 struct dt_store {
     sqlite3 *db;
     char *path;
-    bool has_failed;
+    bool has_failed, lacks_locks;
     struct dt_error failure;
 };
 
@@ -42,7 +42,7 @@ size_t dt_sql_choice(struct dt_store *store, sqlite3_stmt *statement, int column
 
 int64_t dt_sql_now_microseconds(void);
 
-/* The clause that settles an INSERT into finding_records of a finding that is there already. */
-extern const char dt_sql_join_findings[];
+/* The clauses that settle an INSERT of a finding, or a bug, that is there already. */
+extern const char dt_sql_join_findings[], dt_sql_join_bugs[];
 
 #endif

@@ -9,7 +9,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { BUSY_MILLISECONDS = 60000 };
+enum { BUSY_MILLISECONDS = 60000, NAP_MILLISECONDS = 5 };
+
+/* SQLite takes "no locks available" for a lock that someone holds. */
+static int wait_for_lock(void *context, int naps) {
+    struct dt_store *store = context;
+    store->lacks_locks = errno == ENOLCK;
+    if (store->lacks_locks || naps >= BUSY_MILLISECONDS / NAP_MILLISECONDS) return false;
+    sqlite3_sleep(NAP_MILLISECONDS);
+    return true;
+}
 
 static void open_file(struct dt_store *store, enum dt_access access) {
     struct stat file;
@@ -26,7 +35,7 @@ static void open_file(struct dt_store *store, enum dt_access access) {
     const int flags = SQLITE_OPEN_READWRITE | (access == DT_TO_FILL ? SQLITE_OPEN_CREATE : 0);
     if (sqlite3_open_v2(name, &store->db, flags, NULL) != SQLITE_OK) dt_sql_note_failure(store);
     sqlite3_free(name);
-    if (!store->has_failed) sqlite3_busy_timeout(store->db, BUSY_MILLISECONDS);
+    if (!store->has_failed) sqlite3_busy_handler(store->db, wait_for_lock, store);
 }
 
 /* Inside a transaction, so that no writer is half done. */

@@ -18,7 +18,8 @@ enum dt_access {
 struct dt_store *dt_store_open(const char *path, enum dt_access access, struct dt_error *error);
 void dt_store_close(struct dt_store *store);
 
-/* Adds a finding, or improves the stored one by a lighter case. A fixed one becomes regressed. */
+/* Adds a finding, or improves the stored one by a lighter case; and so with its bug, if it has a
+ * condition. A fixed one becomes regressed. */
 bool dt_store_put(struct dt_store *store, const struct dt_finding *finding, struct dt_error *error);
 
 /* The finding lasts only for the call. */
@@ -28,18 +29,27 @@ typedef void dt_finding_visitor(const struct dt_finding *finding, void *context)
 bool dt_store_each(struct dt_store *store, const char *target, dt_finding_visitor *visit,
                    void *context, struct dt_error *error);
 
-/* By its id, or by a start of it that fits no other. */
+/* By its id, or by a start of it that fits no other. If no finding fits, a bug may. */
 bool dt_store_find(struct dt_store *store, const char *id, struct dt_finding *finding,
                    struct dt_arena *arena, struct dt_error *error);
 
-/* A `note` of NULL keeps the old one. */
-bool dt_store_mark(struct dt_store *store, struct dt_id id, enum dt_state state, const char *note,
-                   struct dt_error *error);
+struct dt_mark {
+    enum dt_state state;
+    const char *note;   /* NULL keeps the old one */
+    const char *report; /* likewise */
+    bool is_flaky;
+};
 
-/* How often one run met one finding. */
+/* Marks one bug, or a finding and the bugs that it was read with. With `follows_ties`, so too all
+ * that have one of their reports. */
+bool dt_store_mark(struct dt_store *store, const struct dt_finding *finding, struct dt_mark mark,
+                   bool follows_ties, struct dt_error *error);
+
+/* How often one run met one finding, or one of its bugs. */
 struct dt_hit {
     struct dt_id finding;
     uint64_t count;
+    struct dt_id bug; /* empty for the whole finding */
 };
 
 struct dt_hits {

@@ -12,6 +12,7 @@ const char *const dt_tally_kind_names[DT_TALLY_KIND_COUNT + 1] = {
     [DT_TALLY_REFUSED] = "refused",
     [DT_TALLY_WAIVED] = "waived",
     [DT_TALLY_UNCONFIRMED] = "unconfirmed",
+    [DT_TALLY_UNPLACED] = "unplaced",
     [DT_TALLY_TYPE] = "type",
     [DT_TALLY_RANK] = "rank",
     [DT_TALLY_DEVICE] = "device",
@@ -114,6 +115,8 @@ struct dt_totals dt_tally_totals(const struct dt_tally *tally, enum dt_family_id
         }
     }
     totals.judged = totals.cases - totals.of[DT_UNSUPPORTED];
+    totals.compared = totals.judged - totals.of[DT_REFUSED] - totals.of[DT_REFUSED_LEGAL] -
+                      totals.of[DT_CRASH] - totals.of[DT_TIMEOUT];
     return totals;
 }
 

@@ -10,6 +10,7 @@ enum dt_tally_kind {
     DT_TALLY_REFUSED,     /* by rule */
     DT_TALLY_WAIVED,      /* by rule */
     DT_TALLY_UNCONFIRMED, /* by the verdict that did not come again when the case ran alone */
+    DT_TALLY_UNPLACED,    /* by verdict: met no accepted condition, and was not shrunk in time */
     /* What the judged cases covered. */
     DT_TALLY_TYPE,
     DT_TALLY_RANK,
@@ -47,6 +48,7 @@ uint64_t dt_tally_get(const struct dt_tally *tally, enum dt_family_id family,
 
 struct dt_totals {
     uint64_t cases, judged, divergent;
+    uint64_t compared; /* a program was run against the reference */
     uint64_t of[DT_OUTCOME_COUNT];
 };
 

@@ -5,8 +5,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#define SAID "; it said: "
-
 struct line {
     const char *start, *end; /* `start` is NULL for none */
 };
@@ -132,18 +130,31 @@ bool dt_has_died(const struct dt_verdict *verdict) {
     return verdict->outcome == DT_CRASH && strcmp(verdict->cause, "died") == 0;
 }
 
+struct dt_last_words dt_plain_words(const char *message) {
+    return plain(line_at(message), true);
+}
+
+/* "killed by SIGSEGV" or "exited with status 3". */
+static struct line ending_in(const char *detail) {
+    static const char *const starts[] = {"killed by SIG", "killed by signal ",
+                                         "exited with status ", NULL};
+    struct line ending = first_marked(detail, starts);
+    for (size_t i = 0; ending.start != NULL && starts[i] != NULL; i++) {
+        if (!dt_starts_with(ending.start, starts[i])) continue;
+        for (ending.end = ending.start + strlen(starts[i]); isalnum((unsigned char)*ending.end);)
+            ending.end++;
+    }
+    return ending;
+}
+
 struct dt_last_words dt_last_words(const char *detail) {
-    static const char *const endings[] = {"killed by ", "exited with ", NULL};
-    const char *said = strstr(detail, SAID);
-    struct line ending = first_marked(detail, endings);
-    const struct line telling = said != NULL           ? telling_part(said + strlen(SAID))
-                                : ending.start == NULL ? telling_part(detail)
-                                                       : (struct line){0};
+    const struct line ending = ending_in(detail);
+    const char *said = ending.start != NULL ? strstr(ending.end, ": ") : NULL;
+    const struct line telling = telling_part(said != NULL           ? said + 2
+                                             : ending.start == NULL ? detail
+                                                                    : "");
     if (telling.start != NULL) return plain(telling, true);
     if (ending.start == NULL) return plain(line_at(detail), false);
-    const char *rest = find_in(ending, " before it answered");
-    if (rest == NULL) rest = find_in(ending, SAID);
-    ending.end = rest != NULL ? rest : ending.end;
     /* The status is no number of the case, so it stays. */
     struct dt_last_words words = {0};
     memcpy(words.text, ending.start,

@@ -15,6 +15,9 @@ bool dt_has_died(const struct dt_verdict *verdict);
  * own, else its last line. Numbers become #, and paths go. */
 struct dt_last_words dt_last_words(const char *detail);
 
+/* The first line of any message, in the same way. */
+struct dt_last_words dt_plain_words(const char *message);
+
 bool dt_died_alike(const struct dt_verdict *a, const struct dt_verdict *b);
 
 #endif

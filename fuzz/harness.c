@@ -13,3 +13,9 @@ bool dt_attempt(const struct dt_harness *harness, const struct dt_case *any,
         dt_judge(any, &attempt->answer, was_stopped ? &no_promise : &harness->terms, arena);
     return true;
 }
+
+bool dt_attempt_afresh(const struct dt_harness *harness, const struct dt_case *any,
+                       struct dt_attempt *attempt, struct dt_arena *arena, struct dt_error *error) {
+    if (harness->target->restart != NULL) harness->target->restart(harness->target);
+    return dt_attempt(harness, any, attempt, arena, error);
+}

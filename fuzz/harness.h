@@ -21,4 +21,8 @@ struct dt_attempt {
 bool dt_attempt(const struct dt_harness *harness, const struct dt_case *any,
                 struct dt_attempt *attempt, struct dt_arena *arena, struct dt_error *error);
 
+/* The same in a process that has seen no other case. */
+bool dt_attempt_afresh(const struct dt_harness *harness, const struct dt_case *any,
+                       struct dt_attempt *attempt, struct dt_arena *arena, struct dt_error *error);
+
 #endif

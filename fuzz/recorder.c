@@ -2,15 +2,25 @@
 
 #include <string.h>
 
+static void load_hit(struct dt_entry *entry, const struct dt_hit *hit) {
+    if (hit->bug.text[0] == '\0') entry->hits = entry->saved_hits = hit->count;
+    for (size_t i = 0; i < entry->bugs.count; i++) {
+        struct dt_bug *bug = entry->bugs.at[i];
+        if (strcmp(bug->id.text, hit->bug.text) != 0) continue;
+        bug->hits = bug->saved_hits = hit->count;
+        dt_entry_meet_bug(entry, bug);
+    }
+}
+
 static bool load_counts(struct dt_recorder *recorder, struct dt_error *error) {
     struct dt_ledger *ledger = &recorder->ledger;
     struct dt_hits hits;
     if (!dt_store_hits(recorder->store, recorder->run.id, &hits, &ledger->arena, error))
         return false;
-    for (size_t i = 0; i < hits.count; i++)
-        for (size_t k = 0; k < ledger->count; k++)
-            if (strcmp(ledger->at[k]->id.text, hits.at[i].finding.text) == 0)
-                ledger->at[k]->hits = ledger->at[k]->saved_hits = hits.at[i].count;
+    for (size_t i = 0; i < hits.count; i++) {
+        struct dt_entry *entry = dt_ledger_find(ledger, hits.at[i].finding);
+        if (entry != NULL) load_hit(entry, &hits.at[i]);
+    }
     return dt_store_tally(recorder->store, recorder->run.id, &recorder->tally, error);
 }
 
@@ -30,21 +40,13 @@ static void note_failure(struct dt_recorder *recorder, const struct dt_error *er
 
 void dt_recorder_keep(const struct dt_finding *finding, void *context) {
     struct dt_recorder *recorder = context;
-    struct dt_entry *entry = dt_ledger_enter(&recorder->ledger, &finding->signature);
-    const bool is_first = !entry->is_announced;
-    if (is_first || finding->weight < entry->weight) {
-        entry->weight = finding->weight;
-        entry->detail =
-            dt_arena_text(&recorder->ledger.arena, finding->detail, strlen(finding->detail));
-    }
-    if (entry->state == DT_STATE_FIXED) entry->state = DT_STATE_REGRESSED;
-    entry->is_stored = entry->is_announced = true;
-    entry->is_shrunk |= finding->is_shrunk;
+    struct dt_entry *entry = dt_ledger_note(&recorder->ledger, finding);
     struct dt_error error;
     if (recorder->store != NULL && !dt_store_put(recorder->store, finding, &error)) {
         note_failure(recorder, &error);
         recorder->rescue(finding, recorder->context);
-    } else if (is_first && !dt_is_accepted(entry->state) && recorder->announce != NULL) {
+    } else if (!entry->is_announced && !dt_is_accepted(entry->state) && recorder->announce) {
+        entry->is_announced = true;
         recorder->announce(finding, entry, recorder->context);
     }
 }
@@ -58,6 +60,13 @@ bool dt_recorder_save(struct dt_recorder *recorder) {
         if (entry->hits == entry->saved_hits) continue;
         *DT_APPEND(&arena, hits.at, hits.count) = (struct dt_hit){entry->id, entry->hits};
         entry->saved_hits = entry->hits;
+        for (size_t k = 0; k < entry->bugs.count; k++) {
+            struct dt_bug *bug = entry->bugs.at[k];
+            if (bug->hits == bug->saved_hits) continue;
+            *DT_APPEND(&arena, hits.at, hits.count) =
+                (struct dt_hit){entry->id, bug->hits, bug->id};
+            bug->saved_hits = bug->hits;
+        }
     }
     struct dt_error error;
     if (!dt_store_save_run(recorder->store, &recorder->run, &recorder->tally, hits,

@@ -43,156 +43,181 @@ struct dt_finding dt_finding_of(const struct dt_harness *harness, const struct d
         .note = origin->note,
         .seed = origin->seed,
         .case_number = origin->case_number,
+        .condition = "",
         .state_note = "",
+        .report = "",
     };
-}
-
-static void keep(const struct dt_triage *triage, const struct dt_finding *finding,
-                 struct dt_entry *entry) {
-    entry->is_stored = true;
-    entry->is_shrunk = finding->is_shrunk;
-    if (finding->is_shrunk && (entry->least_weight == 0 || finding->weight < entry->least_weight))
-        entry->least_weight = finding->weight;
-    triage->keep(finding, triage->context);
-}
-
-static bool can_ask_again(const struct dt_triage *triage) {
-    return !triage->harness->target->is_recorded;
-}
-
-/* A case can fail through no fault of its own: by its batch, or by a target's earlier state. */
-static void confirm(const struct dt_triage *triage, struct dt_attempt *attempt) {
-    if (triage->harness->target->is_built_in || !can_ask_again(triage)) return;
-    const struct dt_trial first = attempt->trial;
-    struct dt_attempt alone;
-    struct dt_error error;
-    if (!dt_attempt(triage->harness, first.any, &alone, first.arena, &error) || dt_stop_requested())
-        return;
-    if (!dt_is_finding(alone.trial.verdict.outcome))
-        dt_tally_add(triage->tally, first.any->family->id, DT_TALLY_UNCONFIRMED,
-                     dt_outcome_names[first.verdict.outcome], 1);
-    *attempt = alone;
-}
-
-/* The record of the smallest case that fails as the attempt does, alone too. */
-static struct dt_finding shrunk(const struct dt_triage *triage, const struct dt_attempt *attempt,
-                                const struct dt_origin *origin) {
-    const struct dt_finding first = dt_finding_of(triage->harness, attempt, origin);
-    if (!can_ask_again(triage)) return first;
-    const struct dt_attempt smallest = dt_shrink(triage->harness, attempt);
-    struct dt_finding finding = dt_finding_of(triage->harness, &smallest, origin);
-    finding.first_case = first.first_case;
-    finding.is_shrunk = !dt_stop_requested();
-    return finding;
-}
-
-bool dt_is_settled(const struct dt_entry *entry) {
-    return entry != NULL && entry->is_stored && (entry->is_shrunk || dt_is_accepted(entry->state));
-}
-
-/* For a cause that the verdict gives. */
-static struct dt_entry *file_by_cause(const struct dt_triage *triage,
-                                      const struct dt_attempt *attempt,
-                                      const struct dt_origin *origin) {
-    const struct dt_signature signature = signature_of(triage->harness, attempt);
-    struct dt_entry *entry = dt_ledger_enter(triage->ledger, &signature);
-    if (!entry->is_stored) {
-        const struct dt_finding first = dt_finding_of(triage->harness, attempt, origin);
-        keep(triage, &first, entry);
-    }
-    if (!dt_is_settled(entry) && !triage->defers_shrinking) {
-        const struct dt_finding smallest = shrunk(triage, attempt, origin);
-        keep(triage, &smallest, entry);
-    }
-    return entry;
-}
-
-void dt_triage_shrink(const struct dt_triage *triage, struct dt_attempt *attempt,
-                      const struct dt_origin *origin, struct dt_entry *entry) {
-    confirm(triage, attempt);
-    const struct dt_verdict *verdict = &attempt->trial.verdict;
-    if (dt_stop_requested() || verdict->outcome != entry->signature.outcome ||
-        strcmp(verdict->cause, entry->signature.cause) != 0)
-        return;
-    const struct dt_finding smallest = shrunk(triage, attempt, origin);
-    keep(triage, &smallest, entry);
-}
-
-/* Of the findings that the attempt could be one more hit of, the one with the fullest cause. */
-static struct dt_entry *look_alike(const struct dt_triage *triage,
-                                   const struct dt_attempt *attempt) {
-    const struct dt_trial *trial = &attempt->trial;
-    struct dt_entry *nearest = NULL;
-    for (size_t i = 0; i < triage->ledger->count; i++) {
-        struct dt_entry *entry = triage->ledger->at[i];
-        const struct dt_signature *known = &entry->signature;
-        if (known->outcome != trial->verdict.outcome || !entry->is_stored ||
-            strcmp(known->family, trial->any->family->name) != 0 ||
-            (nearest != NULL && strlen(known->cause) <= strlen(nearest->signature.cause)))
-            continue;
-        if (generator_of(attempt)->resembles(trial, &attempt->answer, known->cause))
-            nearest = entry;
-    }
-    return nearest;
-}
-
-/* For a cause that only the shrunk case gives. Half shrunk, it would be a finding of its own. */
-static struct dt_entry *file_by_shrinking(const struct dt_triage *triage,
-                                          const struct dt_attempt *attempt,
-                                          const struct dt_origin *origin) {
-    const struct dt_finding finding = shrunk(triage, attempt, origin);
-    if (dt_stop_requested()) return NULL;
-    struct dt_entry *entry = dt_ledger_enter(triage->ledger, &finding.signature);
-    if (!entry->is_stored || !dt_is_accepted(entry->state)) keep(triage, &finding, entry);
-    return entry;
-}
-
-/* Shrinking can end in a corner, most often on a random device when a real one would do. A hit of
- * under half that weight starts it again; the halving keeps such rounds few. */
-static void reopen_if_far_lighter(struct dt_entry *entry, const struct dt_case *any) {
-    const int64_t weight = (int64_t)dt_case_weight(any);
-    if (weight >= entry->least_weight / 2) return;
-    entry->least_weight = weight;
-    entry->is_shrunk = false;
-}
-
-/* The finding to count the attempt with, unless it has to be looked into. */
-static struct dt_entry *recognise(const struct dt_triage *triage,
-                                  const struct dt_attempt *attempt) {
-    if (!dt_is_named_by_shrinking(&attempt->trial)) {
-        const struct dt_signature signature = signature_of(triage->harness, attempt);
-        struct dt_entry *entry = dt_ledger_find(triage->ledger, &signature);
-        if (entry != NULL) reopen_if_far_lighter(entry, attempt->trial.any);
-        const bool is_waiting = triage->defers_shrinking && entry != NULL && entry->is_stored;
-        return is_waiting || dt_is_settled(entry) ? entry : NULL;
-    }
-    /* The 1st, 4th, 16th, 64th... look-alike is shrunk, so that a flood cannot hide a second bug
-     * for long, nor take up the run. */
-    struct dt_entry *entry = triage->harness->terms.thorough ? NULL : look_alike(triage, attempt);
-    if (entry == NULL) return NULL;
-    const uint64_t number = ++entry->look_alikes;
-    const bool is_power_of_four = (number & (number - 1)) == 0 && __builtin_ctzll(number) % 2 == 0;
-    return is_power_of_four ? NULL : entry;
 }
 
 static bool diverges(const struct dt_attempt *attempt) {
     return dt_is_finding(attempt->trial.verdict.outcome);
 }
 
-bool dt_triage(const struct dt_triage *triage, struct dt_attempt *attempt,
-               const struct dt_origin *origin, struct dt_entry **entry) {
-    *entry = diverges(attempt) ? recognise(triage, attempt) : NULL;
-    if (diverges(attempt) && *entry == NULL) {
-        confirm(triage, attempt);
-        if (dt_stop_requested()) return false;
-        if (diverges(attempt)) {
-            *entry = dt_is_named_by_shrinking(&attempt->trial)
-                         ? file_by_shrinking(triage, attempt, origin)
-                         : file_by_cause(triage, attempt, origin);
-            if (*entry == NULL) return false;
-        }
+static bool is_alike(const struct dt_attempt *a, const struct dt_attempt *b) {
+    const struct dt_verdict *x = &a->trial.verdict, *y = &b->trial.verdict;
+    return x->outcome == y->outcome && strcmp(x->cause, y->cause) == 0;
+}
+
+/* A case can fail through no fault of its own: by its batch, or by a target's earlier state.
+ * Returns whether it fails as before. */
+static bool confirm(const struct dt_triage *triage, struct dt_attempt *attempt) {
+    const struct dt_target *target = triage->harness->target;
+    const struct dt_attempt first = *attempt;
+    struct dt_attempt alone;
+    struct dt_error error;
+    if (target->is_built_in || target->is_recorded ||
+        !dt_attempt_afresh(triage->harness, first.trial.any, &alone, first.trial.arena, &error) ||
+        dt_stop_requested())
+        return true;
+    if (!diverges(&alone))
+        dt_tally_add(triage->tally, first.trial.any->family->id, DT_TALLY_UNCONFIRMED,
+                     dt_outcome_names[first.trial.verdict.outcome], 1);
+    *attempt = alone;
+    return is_alike(&alone, &first);
+}
+
+/* The smallest case that fails as the attempt does, in a fresh process too. */
+static struct dt_attempt shrunk(const struct dt_harness *harness,
+                                const struct dt_attempt *attempt) {
+    if (harness->target->is_recorded) return *attempt;
+    const struct dt_attempt smallest = dt_shrink(harness, attempt);
+    struct dt_attempt alone;
+    struct dt_error error;
+    if (harness->target->restart == NULL || smallest.trial.any == attempt->trial.any ||
+        !dt_attempt_afresh(harness, smallest.trial.any, &alone, smallest.trial.arena, &error) ||
+        dt_stop_requested())
+        return smallest;
+    return is_alike(&alone, &smallest) ? alone : *attempt;
+}
+
+/* Hands on a case for what it was matched with. */
+static void keep(const struct dt_triage *triage, struct dt_finding finding,
+                 const struct dt_match *match) {
+    finding.signature = match->entry->signature;
+    finding.condition = match->bug != NULL ? match->bug->text : "";
+    dt_ledger_note(triage->ledger, &finding);
+    triage->keep(&finding, triage->context);
+}
+
+/* A stop leaves a hit unplaced, which is fair unless runs of this length could never place it. */
+static bool took_most_of_the_run(const struct dt_ledger *ledger, double started_at) {
+    return dt_now_seconds() - started_at > started_at - ledger->started_at;
+}
+
+/* Shrinks a confirmed divergence, and finds its bug. False if a stop came first. */
+static bool shrink_and_file(const struct dt_triage *triage, const struct dt_attempt *attempt,
+                            const struct dt_origin *origin, struct dt_match *match) {
+    const double started_at = dt_now_seconds();
+    const struct dt_attempt smallest = shrunk(triage->harness, attempt);
+    const bool is_stopped = dt_stop_requested();
+    /* Half shrunk, it would be a finding of its own. */
+    if (is_stopped && dt_is_named_by_shrinking(&attempt->trial)) return false;
+    struct dt_finding finding = dt_finding_of(triage->harness, &smallest, origin);
+    finding.first_case = dt_finding_of(triage->harness, attempt, origin).first_case;
+    finding.is_shrunk = !is_stopped && !triage->harness->target->is_recorded;
+    struct dt_entry *entry = match->entry = dt_ledger_enter(triage->ledger, &finding.signature);
+    const bool is_accepted = dt_is_accepted(entry->state);
+    if (is_stopped && is_accepted &&
+        (match->bug != NULL || !took_most_of_the_run(triage->ledger, started_at)))
+        return match->bug != NULL;
+    if (finding.is_shrunk || is_accepted) dt_recognise_shrunk(triage->ledger, &smallest, match);
+    if (!dt_is_accepted(dt_match_state(match)) ||
+        !(match->bug != NULL ? match->bug->is_stored : entry->is_stored))
+        keep(triage, finding, match);
+    return true;
+}
+
+/* Takes the step for a confirmed divergence. False if a stop came first. */
+static bool file(const struct dt_triage *triage, const struct dt_attempt *attempt,
+                 const struct dt_origin *origin, enum dt_next_step step, struct dt_match *match) {
+    if (step == DT_CONFIRM_AND_STORE)
+        keep(triage, dt_finding_of(triage->harness, attempt, origin), match);
+    if (step != DT_CONFIRM_AND_SHRINK) return true;
+    if (dt_is_named_by_shrinking(&attempt->trial))
+        return shrink_and_file(triage, attempt, origin, match);
+    const struct dt_finding first = dt_finding_of(triage->harness, attempt, origin);
+    struct dt_entry *entry = match->entry = dt_ledger_enter(triage->ledger, &first.signature);
+    if (!entry->is_stored && !dt_is_accepted(entry->state))
+        keep(triage, first, &(struct dt_match){entry});
+    match->is_pending = triage->defers_shrinking;
+    return match->is_pending || shrink_and_file(triage, attempt, origin, match);
+}
+
+static void count_with_bug(struct dt_match *match) {
+    if (match->bug == NULL || match->is_pending) return;
+    match->bug->hits++;
+    dt_entry_meet_bug(match->entry, match->bug);
+}
+
+/* A hit that will be shrunk later is confirmed then, unless it brings a finding to be told now. */
+static bool can_wait(const struct dt_triage *triage, const struct dt_match *match) {
+    return triage->defers_shrinking && match->entry != NULL &&
+           (match->entry->is_stored || dt_is_accepted(match->entry->state));
+}
+
+static struct dt_triage without_delay(const struct dt_triage *triage) {
+    struct dt_triage at_once = *triage;
+    at_once.defers_shrinking = false;
+    return at_once;
+}
+
+static bool place(const struct dt_triage *triage, struct dt_attempt *attempt,
+                  const struct dt_origin *origin, struct dt_match *match) {
+    struct dt_ledger *ledger = triage->ledger;
+    enum dt_next_step step =
+        dt_recognise(ledger, triage->harness, attempt, triage->defers_shrinking, match);
+    match->is_pending = step == DT_CONFIRM_AND_SHRINK && can_wait(triage, match);
+    if (step == DT_ONLY_COUNT || match->is_pending) return true;
+    const bool is_as_before = confirm(triage, attempt);
+    if (dt_stop_requested()) return false;
+    if (!diverges(attempt)) {
+        *match = (struct dt_match){0};
+        return true;
     }
-    if (*entry != NULL) (*entry)->hits++;
+    if (is_as_before) return file(triage, attempt, origin, step, match);
+    /* The caller holds only the first answer, so this one cannot wait. */
+    const struct dt_triage at_once = without_delay(triage);
+    return file(&at_once, attempt, origin,
+                dt_recognise(ledger, triage->harness, attempt, false, match), match);
+}
+
+bool dt_triage(const struct dt_triage *triage, struct dt_attempt *attempt,
+               const struct dt_origin *origin, struct dt_match *match) {
+    *match = (struct dt_match){0};
+    if (triage->ledger->cases++ == 0) triage->ledger->started_at = dt_now_seconds();
+    if (diverges(attempt) && !place(triage, attempt, origin, match)) return false;
+    if (match->entry != NULL) match->entry->hits++;
+    count_with_bug(match);
     dt_tally_trial(triage->tally, &attempt->trial);
     return true;
+}
+
+void dt_triage_finish(const struct dt_triage *triage, struct dt_attempt *attempt,
+                      const struct dt_origin *origin, struct dt_match *match) {
+    const struct dt_triage at_once = without_delay(triage);
+    const enum dt_next_step step =
+        dt_recognise(triage->ledger, triage->harness, attempt, false, match);
+    const bool is_placed = step == DT_ONLY_COUNT ||
+                           (!dt_stop_requested() && confirm(triage, attempt) &&
+                            !dt_stop_requested() && file(&at_once, attempt, origin, step, match));
+    match->is_pending = false;
+    if (!is_placed && dt_stop_requested() && match->bug == NULL &&
+        dt_is_accepted(match->entry->state))
+        dt_tally_add(triage->tally, attempt->trial.any->family->id, DT_TALLY_UNPLACED,
+                     dt_outcome_names[match->entry->signature.outcome], 1);
+    count_with_bug(match);
+}
+
+void dt_triage_lightly(const struct dt_triage *triage, struct dt_attempt *attempt) {
+    const struct dt_trial *trial = &attempt->trial;
+    const struct dt_target *target = triage->harness->target;
+    /* A target that dies or hangs is broken, whatever came before. */
+    if (diverges(attempt) && target->restart != NULL &&
+        dt_class_of(trial->verdict.outcome) != DT_CLASS_BROKEN) {
+        const struct dt_signature kind = {trial->any->family->name, target->name,
+                                          trial->verdict.outcome, trial->verdict.cause};
+        struct dt_entry *entry = dt_ledger_enter(triage->ledger, &kind);
+        entry->is_checked = entry->is_checked || confirm(triage, attempt);
+    }
+    dt_tally_trial(triage->tally, trial);
 }

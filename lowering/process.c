@@ -123,6 +123,31 @@ int dt_child_end(struct dt_child *child, double grace_seconds) {
     return status;
 }
 
+bool dt_scratch_open(struct dt_scratch *scratch, struct dt_arena *arena) {
+    /* A child that is being killed may write one more file, so it tries twice. */
+    static const char sweep[] = "trap '' INT TERM HUP; read -r line; PATH=/bin:/usr/bin:$PATH;"
+                                " rm -rf -- \"$0\" || { sleep 1; rm -rf -- \"$0\"; }";
+    const char *temporary = getenv("TMPDIR");
+    char *path = dt_arena_printf(arena, "%s/difftest-XXXXXX", temporary ? temporary : "/tmp");
+    int lifeline[2];
+    if (pipe2(lifeline, O_CLOEXEC) != 0) return false;
+    *scratch = (struct dt_scratch){path, .lifeline = lifeline[WRITE_END]};
+    const bool is_made = mkdtemp(path) != NULL;
+    const bool is_watched =
+        is_made &&
+        spawn(&scratch->sweeper, (const char *const[]){"/bin/sh", "-c", sweep, path, NULL}, 0,
+              (const int[]){lifeline[READ_END], -1, -1}) == 0;
+    close(lifeline[READ_END]);
+    if (!is_watched) close(lifeline[WRITE_END]);
+    if (!is_watched && is_made) rmdir(path);
+    return is_watched;
+}
+
+void dt_scratch_close(struct dt_scratch *scratch) {
+    close(scratch->lifeline);
+    waitpid(scratch->sweeper, NULL, 0);
+}
+
 const char *dt_describe_status(int status, struct dt_arena *arena) {
     if (!WIFSIGNALED(status))
         return dt_arena_printf(arena, "exited with status %d", WEXITSTATUS(status));

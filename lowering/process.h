@@ -29,6 +29,16 @@ bool dt_child_has_ended(const struct dt_child *child);
 /* Gives it `grace_seconds` to end by itself, ends its whole group, and returns its wait status. */
 int dt_child_end(struct dt_child *child, double grace_seconds);
 
+/* A temporary folder that goes when it is closed or when we end, however we end. */
+struct dt_scratch {
+    const char *path;
+    pid_t sweeper;
+    int lifeline;
+};
+
+bool dt_scratch_open(struct dt_scratch *scratch, struct dt_arena *arena);
+void dt_scratch_close(struct dt_scratch *scratch);
+
 /* "exited with status 3", "was killed by SIGSEGV". */
 const char *dt_describe_status(int status, struct dt_arena *arena);
 

@@ -116,11 +116,28 @@ void dt_explain_finding(struct dt_page *page, const struct dt_finding *finding) 
     add_evidence(page, &attempt);
 }
 
+static void add_bugs(struct dt_page *page, const struct dt_finding *finding) {
+    enum { MAX_BUGS_SHOWN = 20 };
+    for (size_t i = 0; i < DT_MIN(dt_bug_count(finding), (size_t)MAX_BUGS_SHOWN); i++) {
+        const struct dt_finding *bug = dt_bug_at(finding, i);
+        if (bug->condition[0] == '\0' && bug->report[0] == '\0' && !bug->is_flaky) continue;
+        dt_page_say(page, "bug", "%s, %s%s%s%.12s%s%s", dt_finding_id(bug).text,
+                    dt_state_names[bug->state], bug->is_flaky ? ", flaky" : "",
+                    bug->report[0] != '\0' ? ", one with " : "", bug->report,
+                    bug->condition[0] != '\0' ? ": when " : "",
+                    dt_clipped(bug->condition, MAX_TEXT_BYTES, page->arena));
+    }
+    if (dt_bug_count(finding) > MAX_BUGS_SHOWN)
+        dt_page_say(page, "bug", "%zu more; --json has all",
+                    dt_bug_count(finding) - MAX_BUGS_SHOWN);
+}
+
 void dt_add_provenance(struct dt_page *page, const struct dt_finding *finding,
                        const char *store_path) {
     dt_page_say(page, "state", "%s, met %" PRId64 " time%s%s%s", dt_state_names[finding->state],
                 finding->count, dt_plural(finding->count), finding->state_note[0] ? ": " : "",
                 dt_clipped(finding->state_note, MAX_TEXT_BYTES, page->arena));
+    add_bugs(page, finding);
     dt_page_say(page, "target", "%s%s%s", finding->signature.target,
                 finding->target_version[0] != '\0' ? ", version " : "", finding->target_version);
     add_text(page, "waived", finding->waived);

@@ -11,6 +11,9 @@
 /* "gather fault:gather-01 wasteful (allocation)" */
 void dt_put_signature(FILE *out, const struct dt_signature *signature);
 
+/* " when rank >= 3", or nothing. */
+void dt_put_when(FILE *out, const char *condition);
+
 void dt_put_list_heading(FILE *out);
 void dt_put_list_row(FILE *out, const struct dt_finding *finding);
 

@@ -1,6 +1,7 @@
 #include "reports/report.h"
 
 #include "core/draft.h"
+#include "core/words.h"
 #include "reports/explain.h"
 #include "reports/wording.h"
 
@@ -21,11 +22,39 @@ static void collect(const struct dt_finding *finding, void *context) {
     report->finding_count++;
 }
 
+/* A tie, or a link as the note, names the report that a bug belongs to. */
+static const char *report_of(const struct dt_finding *bug, struct dt_arena *arena) {
+    if (dt_starts_with(bug->state_note, "http://") || dt_starts_with(bug->state_note, "https://"))
+        return bug->state_note;
+    return bug->report[0] != '\0' ? bug->report
+                                  : dt_arena_printf(arena, "%s", dt_finding_id(bug).text);
+}
+
+static void count_bugs(struct dt_report *report) {
+    json_t *all = json_object(), *open = json_object();
+    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++) {
+        for (size_t i = 0; i < dt_report_count(report, class); i++) {
+            const struct dt_finding *finding = dt_report_finding(report, class, i);
+            for (size_t k = 0; k < dt_bug_count(finding); k++) {
+                const struct dt_finding *bug = dt_bug_at(finding, k);
+                const char *key = report_of(bug, &report->arena);
+                if (bug->state != DT_STATE_FIXED) json_object_set_nocheck(all, key, json_null());
+                if (dt_is_open(bug)) json_object_set_nocheck(open, key, json_null());
+            }
+        }
+    }
+    report->bug_count = json_object_size(all);
+    report->open_bug_count = json_object_size(open);
+    json_decref(all);
+    json_decref(open);
+}
+
 bool dt_report_read(struct dt_report *report, struct dt_store *store, const char *store_path,
                     struct dt_error *error) {
     *report = (struct dt_report){.store_path = store_path};
-    return dt_store_each(store, NULL, collect, report, error) &&
-           dt_store_runs(store, &report->runs, &report->arena, error) &&
+    if (!dt_store_each(store, NULL, collect, report, error)) return false;
+    count_bugs(report);
+    return dt_store_runs(store, &report->runs, &report->arena, error) &&
            dt_store_tally(store, NULL, &report->tally, error);
 }
 
@@ -67,4 +96,7 @@ void dt_put_report_totals(FILE *out, const struct dt_report *report) {
             report->finding_count, dt_plural((int64_t)report->finding_count), all.cases,
             dt_plural((int64_t)all.cases), report->runs.count,
             dt_plural((int64_t)report->runs.count), all.of[DT_UNSUPPORTED]);
+    if (report->finding_count > 0)
+        fprintf(out, " %zu bug%s not fixed, %zu of them new or regressed.", report->bug_count,
+                report->bug_count == 1 ? " is" : "s are", report->open_bug_count);
 }

@@ -14,6 +14,8 @@ struct dt_report {
     const char *store_path;
     struct dt_finding_list open[DT_CLASS_COUNT], settled[DT_CLASS_COUNT];
     size_t finding_count;
+    size_t bug_count, open_bug_count; /* fixed ones aside; those of one report count once */
+    bool keeps_accepted;              /* in SARIF */
     struct dt_run_records runs;
     struct dt_tally tally;
     struct dt_arena arena;
@@ -23,11 +25,6 @@ struct dt_report {
 bool dt_report_read(struct dt_report *report, struct dt_store *store, const char *store_path,
                     struct dt_error *error);
 void dt_report_free(struct dt_report *report);
-
-/* Whether it waits for someone: it is new or regressed. */
-static inline bool dt_is_open(const struct dt_finding *finding) {
-    return finding->state == DT_STATE_NEW || finding->state == DT_STATE_REGRESSED;
-}
 
 /* The findings of a class, the open ones first. */
 size_t dt_report_count(const struct dt_report *report, enum dt_class class);

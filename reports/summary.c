@@ -55,6 +55,8 @@ static void put_exceptions(FILE *out, const struct dt_tally *tally) {
     put_counters(out, tally, DT_TALLY_UNSUPPORTED, "unsupported, by cause:");
     put_counters(out, tally, DT_TALLY_WAIVED, "let through by a waiver:");
     put_counters(out, tally, DT_TALLY_UNCONFIRMED, "diverged once, but not when run alone:");
+    put_counters(out, tally, DT_TALLY_UNPLACED,
+                 "met no accepted condition, and the run ended before they were shrunk:");
 }
 
 void dt_put_totals(FILE *out, const struct dt_tally *tally) {
@@ -82,6 +84,21 @@ static void put_families(FILE *out, const struct dt_tally *tally) {
     }
 }
 
+static bool is_open_and_met(const struct dt_entry *entry, const struct dt_bug *bug) {
+    return dt_bug_is_met(bug) && !dt_is_accepted(bug->state) && !entry->accepts_all;
+}
+
+/* What has opened a finding that was accepted. */
+static void put_open_bugs(FILE *out, const struct dt_entry *entry) {
+    for (size_t i = 0; dt_entry_has_accepted_bug(entry) && i < entry->bugs.count; i++) {
+        const struct dt_bug *bug = entry->bugs.at[i];
+        if (!is_open_and_met(entry, bug)) continue;
+        fprintf(out, "    bug %s, %s,", bug->id.text, dt_state_names[bug->state]);
+        dt_put_when(out, bug->text);
+        fputc('\n', out);
+    }
+}
+
 /* Classes stand apart: wrong code first, then missing checks, missed chances and crashes. */
 static void put_findings(FILE *out, const struct dt_ledger *ledger) {
     for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++) {
@@ -95,6 +112,7 @@ static void put_findings(FILE *out, const struct dt_ledger *ledger) {
                     DT_MAX(entry->hits, 1));
             dt_put_signature(out, &entry->signature);
             fputc('\n', out);
+            put_open_bugs(out, entry);
         }
     }
 }
@@ -138,6 +156,19 @@ static json_t *counters_json(const struct dt_tally *tally, enum dt_tally_kind ki
     return json;
 }
 
+/* A finding with no bug met counts as one. */
+static size_t count_new_bugs(const struct dt_ledger *ledger) {
+    size_t total = 0;
+    for (size_t i = 0; i < ledger->count; i++) {
+        const struct dt_entry *entry = ledger->at[i];
+        size_t count = 0;
+        for (size_t k = 0; k < entry->bugs.count; k++)
+            count += is_open_and_met(entry, entry->bugs.at[k]);
+        if (dt_entry_is_met(entry) && !dt_is_accepted(entry->state)) total += DT_MAX(count, 1);
+    }
+    return total;
+}
+
 json_t *dt_summary_json(const struct dt_recorder *recorder) {
     const struct dt_tally *tally = &recorder->tally;
     const struct dt_totals all = dt_tally_totals(tally, DT_FAMILY_COUNT);
@@ -146,13 +177,14 @@ json_t *dt_summary_json(const struct dt_recorder *recorder) {
         if (dt_tally_totals(tally, id).cases > 0)
             json_object_set_new(families, dt_families[id]->name,
                                 verdicts_json(dt_tally_totals(tally, id)));
-    return json_pack("{sI sf sI sI so so so so so ss ss}", "cases", (json_int_t)all.cases,
-                     "seconds", round(recorder->run.seconds * 1e4) / 1e4, "findings",
-                     (json_int_t)count_met(&recorder->ledger, true), "new_findings",
-                     (json_int_t)count_met(&recorder->ledger, false), "verdicts",
-                     verdicts_json(all), "families", families, "unsupported",
-                     counters_json(tally, DT_TALLY_UNSUPPORTED), "waived",
-                     counters_json(tally, DT_TALLY_WAIVED), "unconfirmed",
-                     counters_json(tally, DT_TALLY_UNCONFIRMED), "target", recorder->run.target,
-                     "seed", recorder->run.seed);
+    return json_pack(
+        "{sI sf sI sI so so so so so ss ss sI sI so}", "cases", (json_int_t)all.cases, "seconds",
+        round(recorder->run.seconds * 1e4) / 1e4, "findings",
+        (json_int_t)count_met(&recorder->ledger, true), "new_findings",
+        (json_int_t)count_met(&recorder->ledger, false), "verdicts", verdicts_json(all), "families",
+        families, "unsupported", counters_json(tally, DT_TALLY_UNSUPPORTED), "waived",
+        counters_json(tally, DT_TALLY_WAIVED), "unconfirmed",
+        counters_json(tally, DT_TALLY_UNCONFIRMED), "target", recorder->run.target, "seed",
+        recorder->run.seed, "new_bugs", (json_int_t)count_new_bugs(&recorder->ledger), "judged",
+        (json_int_t)all.compared, "unplaced", counters_json(tally, DT_TALLY_UNPLACED));
 }

@@ -1,5 +1,6 @@
 /* `fuzz` and `sweep`. */
 #include "cli/commands.h"
+#include "cli/floor.h"
 #include "cli/guided.h"
 #include "cli/harness.h"
 #include "cli/resume.h"
@@ -8,6 +9,7 @@
 #include "core/json.h"
 #include "fuzz/campaign/campaign.h"
 #include "reports/finding.h"
+#include "reports/jumps.h"
 #include "reports/summary.h"
 #include "reports/text.h"
 
@@ -15,6 +17,16 @@
 
 #define TERMINAL_TICK_SECONDS 0.25
 #define LOG_TICK_SECONDS 30.0
+#define START_GRACE_SECONDS 1.5 /* past --time, for a target to be opened */
+#define LEAST_SECONDS 0.5       /* that a start leaves of --time, or else half of it */
+
+/* What a campaign's ending is judged by, beside its counts. */
+struct plan {
+    struct dt_series series;
+    double floor_percent;
+    uint64_t earlier_cases; /* of a run that was resumed */
+    bool had_finished;      /* before that */
+};
 
 static void clear_progress(void) {
     if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
@@ -29,8 +41,11 @@ static void announce(const struct dt_finding *finding, const struct dt_entry *en
         stored.state = entry->state;
         dt_json_print(stdout, dt_finding_json(&stored, false));
     } else {
-        printf("%s finding %s: ", dt_state_names[entry->state], entry->id.text);
+        printf("%s ", dt_state_names[entry->state]);
+        if (finding->condition[0] != '\0') printf("bug %s of ", dt_finding_id(finding).text);
+        printf("finding %s: ", entry->id.text);
         dt_put_signature(stdout, &finding->signature);
+        dt_put_when(stdout, finding->condition);
         putchar('\n');
     }
     fflush(stdout);
@@ -113,12 +128,28 @@ static const struct dt_entry *gravest_finding(const struct dt_call *call) {
     return gravest;
 }
 
-static void put_ending(const struct dt_call *call) {
+static void put_ending(struct dt_call *call, const struct plan *plan) {
     clear_progress();
+    const struct dt_words jumps =
+        plan->had_finished ? (struct dt_words){0} : dt_find_jumps(&call->recorder, &call->arena);
+    json_t *warnings = json_array();
+    for (size_t i = 0; i < jumps.count; i++) {
+        fprintf(stderr, "difftest: warning: %s\n", jumps.at[i]);
+        json_array_append_new(warnings, dt_json_text(jumps.at[i]));
+    }
+    if (plan->had_finished)
+        fputs("nothing more was tested: this run had already finished, with the totals below\n",
+              DT_GIVEN(call, JSON) ? stderr : stdout);
     if (DT_GIVEN(call, JSON)) {
-        dt_json_print(stdout, dt_summary_json(&call->recorder));
+        const uint64_t cases = dt_tally_totals(&call->recorder.tally, DT_FAMILY_COUNT).cases;
+        json_t *summary = dt_summary_json(&call->recorder);
+        json_object_update_new(summary, json_pack("{sI so}", "new_cases",
+                                                  (json_int_t)(cases - plan->earlier_cases),
+                                                  "warnings", warnings));
+        dt_json_print(stdout, summary);
         return;
     }
+    json_decref(warnings);
     dt_put_summary(stdout, &call->recorder);
     const struct dt_entry *entry = gravest_finding(call);
     if (entry == NULL || call->recorder.has_failed) return;
@@ -127,57 +158,87 @@ static void put_ending(const struct dt_call *call) {
     putchar('\n');
 }
 
-static enum dt_exit conclude(struct dt_call *call, bool could_run) {
+static bool has_judged_enough(struct dt_call *call, const struct plan *plan) {
     const struct dt_totals totals = dt_tally_totals(&call->recorder.tally, DT_FAMILY_COUNT);
-    if (could_run || totals.cases > 0) put_ending(call);
+    if (totals.judged > 0) return dt_reaches_floor(call, &plan->series, plan->floor_percent);
+    return DT_FAIL(&call->error, "no case was judged%s",
+                   totals.cases > 0        ? ": all were unsupported"
+                   : DT_GIVEN(call, SCOPE) ? "; does the scope leave any?"
+                   : DT_GIVEN(call, TIME)  ? ": the target gave no answer within --time"
+                                           : "");
+}
+
+static enum dt_exit conclude(struct dt_call *call, const struct plan *plan, bool could_run) {
+    const struct dt_totals totals = dt_tally_totals(&call->recorder.tally, DT_FAMILY_COUNT);
+    if (could_run || totals.cases > 0) put_ending(call, plan);
     gather_junit(call);
+    const bool is_tested = could_run && has_judged_enough(call, plan);
+    if (!is_tested)
+        dt_junit_add(&call->junit,
+                     (struct dt_junit_case){call->command, "enough was judged", DT_JUNIT_ERROR,
+                                            "not-judged", call->error.text, ""});
     if (!dt_write_junit(call)) return DT_EXIT_BAD_INPUT;
     if (call->recorder.has_failed)
         return dt_exit_if(DT_FAIL(&call->error, "%s", call->recorder.failure.text));
-    if (!could_run) return DT_EXIT_CANNOT_RUN;
-    if (gravest_finding(call) != NULL) return DT_EXIT_FINDINGS;
-    if (totals.judged > 0) return DT_EXIT_CLEAN;
-    dt_error_set(&call->error, "no case was judged%s",
-                 totals.cases > 0        ? ": all were unsupported"
-                 : DT_GIVEN(call, SCOPE) ? "; does the scope leave any?"
-                                         : "");
-    return DT_EXIT_CANNOT_RUN;
+    if (!could_run || gravest_finding(call) == NULL)
+        return is_tested ? DT_EXIT_CLEAN : DT_EXIT_CANNOT_RUN;
+    if (!is_tested) dt_complain(call);
+    return DT_EXIT_FINDINGS;
 }
 
-static bool prepare(struct dt_call *call, struct dt_campaign *campaign) {
+static bool prepare(struct dt_call *call, struct dt_campaign *campaign, struct plan *plan) {
     struct dt_run_record *run = &call->recorder.run;
     uint64_t jobs = 1;
     if (!dt_option_count(&call->arguments, DT_OPTION_JOBS, 1, DT_MAX_JOBS, &jobs, &call->error) ||
-        !dt_option_seconds(&call->arguments, DT_OPTION_TIME, &campaign->limit_seconds,
-                           &call->error))
+        !dt_read_floor(call, &plan->floor_percent))
         return false;
     campaign->jobs = jobs;
     run->options = dt_lasting_options(call);
     call->recorder.announce = announce;
-    return (run->id == NULL || dt_backlog_read(run->backlog, &campaign->backlog, &call->error)) &&
-           dt_open_store(call, DT_TO_FILL) && dt_start_recording(call);
+    if (run->id != NULL && !dt_backlog_read(run->backlog, &campaign->backlog, &call->error))
+        return false;
+    plan->earlier_cases = (uint64_t)run->cases;
+    plan->had_finished =
+        run->id != NULL && dt_backlog_is_done(&campaign->backlog, dt_series_places(&plan->series));
+    return dt_open_store(call, DT_TO_FILL) && dt_start_recording(call);
+}
+
+/* Finding and probing a compiler counts against --time. */
+static enum dt_exit open_in_time(struct dt_call *call, double *limit_seconds) {
+    const double started = dt_now_seconds();
+    if (!dt_option_seconds(&call->arguments, DT_OPTION_TIME, limit_seconds, &call->error))
+        return DT_EXIT_BAD_INPUT;
+    if (*limit_seconds > 0) dt_stop_after(*limit_seconds + START_GRACE_SECONDS);
+    const enum dt_exit status = dt_open_given_target(call);
+    dt_stop_after(0);
+    const double seconds = dt_now_seconds() - started;
+    if (*limit_seconds > 0 && seconds > *limit_seconds && dt_stop_requested()) {
+        dt_error_set(&call->error, "the target did not start within --time");
+        return DT_EXIT_CANNOT_RUN;
+    }
+    *limit_seconds = DT_MAX(*limit_seconds - seconds, DT_MIN(*limit_seconds / 2, LEAST_SECONDS));
+    return status;
 }
 
 enum dt_exit dt_fuzz_command(struct dt_call *call) {
-    const double started = dt_now_seconds();
     dt_stop_on_signals();
     if (DT_GIVEN(call, RESUME) && !dt_resume_run(call)) return DT_EXIT_BAD_INPUT;
-    struct dt_series series;
-    enum dt_exit status = dt_open_given_target(call);
-    if (status == DT_EXIT_CLEAN) status = dt_choose_series(call, &series);
-    if (status == DT_EXIT_CLEAN && DT_GIVEN(call, GUIDED)) status = dt_guided_check(call, &series);
-    if (status != DT_EXIT_CLEAN) return status;
+    struct plan plan;
     struct dt_campaign campaign = {.harness = &call->harness,
-                                   .series = &series,
+                                   .series = &plan.series,
                                    .recorder = &call->recorder,
                                    .tick = show_progress};
+    enum dt_exit status = open_in_time(call, &campaign.limit_seconds);
+    if (status == DT_EXIT_CLEAN) status = dt_choose_series(call, &plan.series);
+    if (status == DT_EXIT_CLEAN && DT_GIVEN(call, GUIDED))
+        status = dt_guided_check(call, &plan.series);
+    if (status != DT_EXIT_CLEAN) return status;
     status = DT_EXIT_BAD_INPUT;
-    if (prepare(call, &campaign)) {
-        /* Finding and probing a compiler counts against --time. */
-        campaign.limit_seconds -= DT_MIN(dt_now_seconds() - started, campaign.limit_seconds / 2);
+    if (prepare(call, &campaign, &plan)) {
         put_opening(call);
-        status = conclude(call, DT_GIVEN(call, GUIDED) ? dt_guided_run(call, &campaign)
-                                                       : dt_campaign_run(&campaign, &call->error));
+        status = conclude(call, &plan,
+                          DT_GIVEN(call, GUIDED) ? dt_guided_run(call, &campaign)
+                                                 : dt_campaign_run(&campaign, &call->error));
     }
     dt_backlog_free(&campaign.backlog);
     return status;

@@ -47,7 +47,7 @@ static bool promote(struct dt_call *call, const struct dt_finding *finding) {
     if (any == NULL) return false;
     char *path = dt_arena_printf(&call->arena, "%s/%s/%s.json",
                                  DT_GIVEN(call, CORPUS) ? DT_GIVEN(call, CORPUS) : "corpus",
-                                 any->family->name, dt_signature_id(&finding->signature).text);
+                                 any->family->name, dt_finding_id(finding).text);
     if (!make_folders(path, &call->error)) return false;
     FILE *file = fopen(path, "wxe");
     if (file == NULL && errno != EEXIST)

@@ -17,6 +17,7 @@ static bool put_report(struct dt_call *call, FILE *out) {
     struct dt_report report;
     const bool ok =
         dt_report_read(&report, call->recorder.store, dt_store_path(call), &call->error);
+    report.keeps_accepted = DT_GIVEN(call, ALL) != NULL;
     if (ok) writers[format](out, &report);
     dt_report_free(&report);
     return ok;

@@ -24,28 +24,29 @@ static bool start_recording(struct run *run) {
 }
 
 /* A divergence is given a signature only if something is to be done with it. */
-static const struct dt_entry *count_attempt(struct dt_call *call, struct dt_attempt *attempt,
-                                            const struct dt_input *input) {
+static struct dt_match count_attempt(struct dt_call *call, struct dt_attempt *attempt,
+                                     const struct dt_input *input) {
     struct dt_recorder *recorder = &call->recorder;
-    struct dt_entry *entry = NULL;
-    if (DT_GIVEN(call, DB) || DT_GIVEN(call, BASELINE)) {
-        const struct dt_triage triage = {&call->harness, &recorder->ledger, &recorder->tally,
-                                         dt_recorder_keep, recorder};
-        dt_triage(&triage, attempt, &(struct dt_origin){"", -1, input->note}, &entry);
-    } else {
-        dt_tally_trial(&recorder->tally, &attempt->trial);
-    }
-    return entry;
+    const struct dt_triage triage = {&call->harness, &recorder->ledger, &recorder->tally,
+                                     dt_recorder_keep, recorder};
+    struct dt_match match = {0};
+    if (DT_GIVEN(call, DB) || DT_GIVEN(call, BASELINE))
+        dt_triage(&triage, attempt, &(struct dt_origin){"", -1, input->note}, &match);
+    else
+        dt_triage_lightly(&triage, attempt);
+    return match;
 }
 
 static void put_result(struct run *run, const struct dt_input *input,
-                       const struct dt_attempt *attempt, const struct dt_entry *entry) {
+                       const struct dt_attempt *attempt, struct dt_match match) {
+    const struct dt_entry *entry = match.entry;
+    const enum dt_state state = entry != NULL ? dt_match_state(&match) : DT_STATE_NEW;
     const enum dt_outcome outcome = attempt->trial.verdict.outcome;
     struct dt_result result = {
         .place = dt_input_place(input, &run->trial),
         .attempt = attempt,
         .note = input->note,
-        .fails = dt_fails(run->call, outcome) && !(entry != NULL && dt_is_accepted(entry->state)),
+        .fails = dt_fails(run->call, outcome) && !dt_is_accepted(state),
         .more = json_pack("{so sI}", "file", dt_json_text(input->path), "line",
                           (json_int_t)input->line),
     };
@@ -54,8 +55,8 @@ static void put_result(struct run *run, const struct dt_input *input,
         json_object_set_new(result.more, "function", dt_json_text(input->function));
     }
     if (entry != NULL) {
-        result.remark = dt_arena_printf(&run->trial, "%s finding %s", dt_state_names[entry->state],
-                                        entry->id.text);
+        result.remark =
+            dt_arena_printf(&run->trial, "%s finding %s", dt_state_names[state], entry->id.text);
         json_object_set_new(result.more, "id", json_string(entry->id.text));
     }
     if (input->has_expectation) {
@@ -79,13 +80,13 @@ static void judge(struct run *run, const struct dt_input *input, const struct dt
         dt_tally_add(&call->recorder.tally, DT_FAMILY_fold, DT_TALLY_VERDICT, "unsupported", 1);
         dt_tally_add(&call->recorder.tally, DT_FAMILY_fold, DT_TALLY_UNSUPPORTED,
                      input->unsupported, 1);
-        put_result(run, input, &attempt, NULL);
+        put_result(run, input, &attempt, (struct dt_match){0});
         return;
     }
     struct dt_attempt attempt = {*answer,
                                  dt_judge(input->any, answer, &call->harness.terms, &run->trial)};
-    const struct dt_entry *entry = count_attempt(call, &attempt, input);
-    put_result(run, input, &attempt, entry);
+    const struct dt_match match = count_attempt(call, &attempt, input);
+    put_result(run, input, &attempt, match);
 }
 
 static bool judge_waiting(struct run *run) {

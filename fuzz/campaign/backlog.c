@@ -20,6 +20,12 @@ struct dt_range dt_backlog_take(struct dt_backlog *backlog, uint64_t most, uint6
     return taken;
 }
 
+bool dt_backlog_is_done(const struct dt_backlog *backlog, uint64_t end) {
+    for (size_t i = 0; i < backlog->count; i++)
+        if (backlog->returned[i].first < end) return false;
+    return backlog->next >= end;
+}
+
 void dt_backlog_return(struct dt_backlog *backlog, struct dt_range range) {
     if (range.count == 0) return;
     backlog->returned =

@@ -18,6 +18,7 @@ struct dt_backlog {
 
 /* At most `most` places, all below `end`; none if there are no more. */
 struct dt_range dt_backlog_take(struct dt_backlog *backlog, uint64_t most, uint64_t end);
+bool dt_backlog_is_done(const struct dt_backlog *backlog, uint64_t end);
 void dt_backlog_return(struct dt_backlog *backlog, struct dt_range range);
 
 /* As JSON, with the ranges that are being worked on counted as untried. The caller frees it. */

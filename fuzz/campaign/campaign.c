@@ -46,15 +46,24 @@ static void hand_out(struct shift *shift, size_t job) {
     dt_backlog_return(&campaign->backlog, range);
 }
 
+/* Nothing is known of an outside target's speed yet, and every job should get a share. */
+static uint64_t first_range_size(const struct dt_campaign *campaign) {
+    const struct dt_target *target = campaign->harness->target;
+    if (target->options.batch > 0) return target->options.batch;
+    const uint64_t most = target->is_built_in ? FIRST_RANGE : DT_MIN(target->batch, FIRST_RANGE);
+    const uint64_t share = (dt_series_places(campaign->series) - 1) / campaign->jobs + 1;
+    return DT_MAX(DT_MIN(most, share), 1);
+}
+
 /* Sizes follow the clock, but only the order of work depends on them. */
 static uint64_t next_range_size(const struct shift *shift, uint64_t size,
                                 const struct dt_message *done) {
     const struct dt_target *target = shift->campaign->harness->target;
     if (target->options.batch > 0) return target->options.batch;
-    const bool is_batched = target->batch > 1;
+    const bool is_batched = done->batch > 1;
     const double seconds = is_batched ? DT_MIN(BATCH_SECONDS, seconds_left(shift)) : RANGE_SECONDS;
     const double fitting = (double)done->count * seconds / DT_MAX(done->busy_seconds, 1e-6);
-    const double most = is_batched ? (double)target->batch : 1e6;
+    const double most = is_batched ? (double)done->batch : 1e6;
     return (uint64_t)DT_MAX(1.0, DT_MIN(DT_MIN(fitting, 4.0 * (double)size), most));
 }
 
@@ -186,9 +195,8 @@ bool dt_campaign_run(struct dt_campaign *campaign, struct dt_error *error) {
         .error = error,
     };
     dt_crew_open(&shift.crew, campaign);
-    const size_t batch = campaign->harness->target->options.batch;
     for (size_t job = 0; job < campaign->jobs; job++)
-        shift.range_sizes[job] = batch > 0 ? batch : FIRST_RANGE;
+        shift.range_sizes[job] = first_range_size(campaign);
     double tick_due = campaign->tick(campaign, 0);
     while (direct(&shift)) {
         listen_to_workers(&shift);

@@ -9,7 +9,7 @@
 
 enum dt_message_kind {
     DT_MESSAGE_FINDING, /* to be stored at once */
-    DT_MESSAGE_HITS,    /* `count` more of the finding's signature */
+    DT_MESSAGE_HITS,    /* `count` more of the finding, or of the bug if it has a condition */
     DT_MESSAGE_TALLY,   /* `count` more of `text` */
     DT_MESSAGE_DONE,    /* `count` places of the range; hits and tallies count only with this */
     DT_MESSAGE_FAILED,  /* the target cannot run; `text` says why */
@@ -19,6 +19,7 @@ struct dt_message {
     enum dt_message_kind kind;
     uint64_t count;
     double busy_seconds; /* shrinking aside */
+    size_t batch;        /* how many cases its target likes at once by now */
     enum dt_family_id family;
     enum dt_tally_kind tally_kind;
     const char *text;

@@ -6,6 +6,7 @@
 #include "fuzz/shrink/weight.h"
 #include "fuzz/triage.h"
 
+#include <stdlib.h>
 #include <sys/socket.h>
 
 struct worker {
@@ -29,7 +30,8 @@ struct item {
     const struct dt_case *any;
     const struct dt_answer *answer;
     uint64_t place;
-    struct dt_entry *entry; /* its finding, or NULL */
+    struct dt_match match;
+    uint64_t weight; /* if its match is pending */
 };
 
 static struct dt_attempt judge(struct worker *worker, const struct item *item) {
@@ -50,33 +52,37 @@ static bool count_item(struct worker *worker, struct item *item) {
     const bool diverges = dt_is_finding(attempt.trial.verdict.outcome);
     const double started = diverges ? dt_now_seconds() : 0;
     const struct dt_origin origin = origin_of(worker, item);
-    const bool is_counted = dt_triage(&worker->triage, &attempt, &origin, &item->entry);
+    const bool is_counted = dt_triage(&worker->triage, &attempt, &origin, &item->match);
     if (diverges) worker->shrinking_seconds += dt_now_seconds() - started;
     return is_counted;
 }
 
-static bool comes_before(const struct item *a, const struct item *b) {
-    const enum dt_outcome first = a->entry->signature.outcome, second = b->entry->signature.outcome;
-    return first != second ? first < second : dt_case_weight(a->any) < dt_case_weight(b->any);
+static int most_urgent_first(const void *left, const void *right) {
+    const struct item *a = left, *b = right;
+    const enum dt_outcome x = a->match.entry->signature.outcome,
+                          y = b->match.entry->signature.outcome;
+    if (x != y) return x < y ? -1 : 1;
+    if (a->weight != b->weight) return a->weight < b->weight ? -1 : 1;
+    return a->place < b->place ? -1 : 1;
 }
 
 /* Shrinking a real compiler's finding takes seconds. So a batch's findings are all stored first,
- * and then each is shrunk from its lightest case, miscompiles before the rest. */
-static void shrink_findings(struct worker *worker, struct item *items, size_t count) {
-    while (!dt_stop_requested()) {
-        struct item *next = NULL;
-        for (struct item *item = items; item < items + count; item++)
-            if (item->entry != NULL && !dt_is_settled(item->entry) &&
-                (next == NULL || comes_before(item, next)))
-                next = item;
-        if (next == NULL) return;
-        const double started = dt_now_seconds();
-        struct dt_attempt attempt = judge(worker, next);
-        const struct dt_origin origin = origin_of(worker, next);
-        dt_triage_shrink(&worker->triage, &attempt, &origin, next->entry);
-        next->entry = NULL;
-        worker->shrinking_seconds += dt_now_seconds() - started;
+ * and then shrunk from the lightest case up, miscompiles before the rest. */
+static void finish_pending(struct worker *worker, const struct item *items, size_t count) {
+    const double started = dt_now_seconds();
+    DT_LIST(struct item) pending = {0, DT_NEW(&worker->batch, struct item, count)};
+    for (size_t i = 0; i < count; i++) {
+        if (!items[i].match.is_pending) continue;
+        pending.at[pending.count] = items[i];
+        pending.at[pending.count++].weight = dt_case_weight(items[i].any);
     }
+    qsort(pending.at, pending.count, sizeof *pending.at, most_urgent_first);
+    for (struct item *item = pending.at; item < pending.at + pending.count; item++) {
+        struct dt_attempt attempt = judge(worker, item);
+        const struct dt_origin origin = origin_of(worker, item);
+        dt_triage_finish(&worker->triage, &attempt, &origin, &item->match);
+    }
+    worker->shrinking_seconds += dt_now_seconds() - started;
 }
 
 /* Adds to `done` the places that are finished with. False if the target cannot run. */
@@ -101,7 +107,7 @@ static bool try_batch(struct worker *worker, struct dt_range range, uint64_t *do
     size_t judged = 0;
     while (judged < count && !dt_stop_requested() && count_item(worker, &items[judged]))
         judged++;
-    if (worker->triage.defers_shrinking) shrink_findings(worker, items, judged);
+    if (worker->triage.defers_shrinking) finish_pending(worker, items, judged);
     *done += judged < count ? items[judged].place - range.first : range.count;
     return true;
 }
@@ -119,6 +125,7 @@ static bool try_range(struct worker *worker, struct dt_range range) {
         can_run = try_batch(worker, batch, &done.count, &error);
     }
     done.busy_seconds = dt_now_seconds() - started - worker->shrinking_seconds;
+    done.batch = target->batch;
     if (!can_run)
         dt_message_write(worker->out,
                          (struct dt_message){.kind = DT_MESSAGE_FAILED, .text = error.text});
@@ -133,8 +140,11 @@ void dt_work(const struct dt_harness *harness, const struct dt_series *series,
     worker.place = place;
     worker.triage = (struct dt_triage){harness, ledger, &worker.tally, send_finding, worker.out};
     if (!series->is_sweep) snprintf(worker.seed, sizeof worker.seed, "%" PRIu64, series->seed);
-    for (size_t i = 0; i < ledger->count; i++)
+    for (size_t i = 0; i < ledger->count; i++) {
         ledger->at[i]->hits = 0;
+        for (size_t k = 0; k < ledger->at[i]->bugs.count; k++)
+            ledger->at[i]->bugs.at[k]->hits = 0;
+    }
     struct dt_range range;
     while (recv(socket, &range, sizeof range, MSG_WAITALL) == sizeof range &&
            try_range(&worker, range) && !dt_stop_requested())

@@ -22,7 +22,7 @@ static void keep(const struct dt_finding *finding, void *context) {
         return;
     }
     const struct dt_entry *entry = dt_ledger_enter(&session->recorder.ledger, &finding->signature);
-    if (finding->is_shrunk && !dt_is_accepted(entry->state) && entry->hits == 0)
+    if (finding->is_shrunk && !dt_is_accepted(entry->state) && !entry->is_announced)
         print_case(finding, NULL);
     dt_recorder_keep(finding, &session->recorder);
 }
@@ -91,14 +91,18 @@ void dt_session_try(struct dt_session *session, const struct dt_harness *harness
     const bool is_driven = session->settings->is_driven;
     struct dt_attempt attempt;
     struct dt_error error;
-    struct dt_entry *entry = NULL;
+    struct dt_match match;
     if (!dt_attempt(harness, any, &attempt, arena, &error)) dt_give_up(&error);
     if (dt_stop_requested() ||
-        !dt_triage(&triage, &attempt, &(struct dt_origin){"", -1, ""}, &entry))
+        !dt_triage(&triage, &attempt, &(struct dt_origin){"", -1, ""}, &match))
         return;
     session->cases++;
-    const bool is_first = !is_driven && entry != NULL && entry->hits == 1;
-    if (is_first && !dt_is_accepted(entry->state)) tell(session, entry);
+    const bool is_first = !is_driven && match.entry != NULL &&
+                          (match.bug != NULL ? match.bug->hits : match.entry->hits) == 1;
+    if (is_first && !dt_is_accepted(dt_match_state(&match)) && !match.entry->is_announced) {
+        match.entry->is_announced = true;
+        tell(session, match.entry);
+    }
     if (is_first || dt_now_seconds() > session->saved_at +
                                            (is_driven ? SEND_EVERY_SECONDS : DT_SAVE_EVERY_SECONDS))
         dt_session_save(session);

@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEPT_ERROR_BYTES = 1500 };
+/* A stack dump may follow the message by far, so much is kept, and its two ends are quoted. */
+enum { KEPT_ERROR_BYTES = 256 << 10, QUOTED_START_BYTES = 2000, QUOTED_END_BYTES = 1000 };
 #define MIN_START_SECONDS 10.0
 #define START_TIMEOUTS 10.0 /* a start may take this many times the limit for a case */
 
@@ -25,7 +26,7 @@ bool dt_dialogue_start(struct dt_dialogue *dialogue, const char *command, struct
 static bool drain_errors(struct dt_dialogue *dialogue) {
     struct dt_inbox *errors = &dialogue->errors;
     const bool is_open = dt_inbox_fill(errors, dialogue->child.errors);
-    if (errors->count > KEPT_ERROR_BYTES) {
+    if (errors->count > (size_t)2 * KEPT_ERROR_BYTES) {
         memmove(errors->bytes, errors->bytes + errors->count - KEPT_ERROR_BYTES, KEPT_ERROR_BYTES);
         errors->count = KEPT_ERROR_BYTES;
     }
@@ -56,6 +57,7 @@ static bool take_line(struct dt_dialogue *dialogue, bool is_last, const char **l
     dialogue->used_bytes += whole;
     *line = start + dt_mark_length(start, whole);
     *length = whole - dt_mark_length(start, whole);
+    dialogue->errors.count = 0; /* what it said so far was about a case that it has answered */
     return dialogue->is_warm = true;
 }
 
@@ -116,7 +118,10 @@ const char *dt_dialogue_errors(struct dt_dialogue *dialogue, struct dt_arena *ar
     size_t count = dialogue->errors.count;
     while (count > 0 && isspace((unsigned char)dialogue->errors.bytes[count - 1]))
         count--;
-    return dt_arena_text(arena, dialogue->errors.bytes, count);
+    const char *text = dt_arena_text(arena, dialogue->errors.bytes, count);
+    if (count <= QUOTED_START_BYTES + QUOTED_END_BYTES) return text;
+    return dt_arena_printf(arena, "%.*s\n...\n%s", QUOTED_START_BYTES, text,
+                           text + count - QUOTED_END_BYTES);
 }
 
 int dt_dialogue_end(struct dt_dialogue *dialogue, double grace_seconds) {

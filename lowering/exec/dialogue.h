@@ -32,7 +32,7 @@ bool dt_dialogue_leaves_unread(const struct dt_dialogue *dialogue, double second
 /* Whether the child has written anything that nobody asked for. */
 bool dt_dialogue_has_more(struct dt_dialogue *dialogue);
 
-/* The end of what it wrote to standard error, in the arena. */
+/* What it wrote to standard error since its last answer, less the middle if that is long. */
 const char *dt_dialogue_errors(struct dt_dialogue *dialogue, struct dt_arena *arena);
 
 /* Returns the child's wait status. */

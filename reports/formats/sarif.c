@@ -1,4 +1,4 @@
-/* SARIF 2.1.0: a rule a verdict, and a result for each finding that is not fixed. */
+/* SARIF 2.1.0: a rule a verdict, and a result for each open finding, or each that is not fixed. */
 #include "core/draft.h"
 #include "core/json.h"
 #include "reports/finding.h"
@@ -90,7 +90,8 @@ void dt_put_sarif_report(FILE *out, const struct dt_report *report) {
     for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++) {
         for (size_t i = 0; i < dt_report_count(report, class); i++) {
             const struct dt_finding *finding = dt_report_finding(report, class, i);
-            if (finding->state == DT_STATE_FIXED) continue;
+            if (!dt_is_open(finding) && !(report->keeps_accepted && dt_is_accepted(finding->state)))
+                continue;
             dt_arena_reset(&arena);
             fprintf(out, "%s\n%s", separator,
                     dt_json_in_arena(result_json(finding, uri, &arena), &arena));

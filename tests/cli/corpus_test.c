@@ -2,21 +2,28 @@
 
 #include <string.h>
 
-/* A memory error in a compiler does not kill it every time, so a few crashes may stay away. */
+/* A memory error in a compiler does not kill it every time, so a crash gets a few more tries. */
+static bool crashes_again(const char *target, const json_t *line) {
+    enum { MORE_TRIES = 4 };
+    for (int tries = 0; tries < MORE_TRIES; tries++)
+        if (test_shell("sed -n %lldp '%s' | difftest run - --expected --target %s",
+                       test_number(line, "line"), test_text(line, "file"), target)
+                .status == 0)
+            return true;
+    return false;
+}
+
 static void replay_on(const char *target) {
     test_target(target);
     const json_t *lines = test_json_lines(
         test_shell("difftest run \"$SOURCE/corpus\" --expected --json --target %s", target).output);
-    size_t missing_crashes = 0;
     for (size_t i = 0; i < json_array_size(lines); i++) {
         const json_t *line = json_array_get(lines, i);
         if (!json_is_true(json_object_get(line, "fails"))) continue;
-        if (strcmp(json_string_value(json_object_get(line, "expected")), "crash") != 0)
+        if (strcmp(test_text(line, "expected"), "crash") != 0 || !crashes_again(target, line))
             fail_msg("%s", json_dumps(line, 0));
-        missing_crashes++;
     }
     assert_true(json_array_size(lines) >= 30);
-    assert_in_range(missing_crashes, 0, 2);
 }
 
 static void every_case_passes_on_the_engine(void **state) {

@@ -38,12 +38,10 @@ static void every_fault_is_found_stored_and_replayed(void **state) {
         test_expect(1, "difftest replay --db %s.db", fault->id);
         test_expect(0, "difftest replay --target engine --db %s.db", fault->id);
         /* The corpus has a case for it, which fails as that case says. */
-        const char *lines =
-            test_expect(0,
-                        "difftest run \"$SOURCE/corpus\" --expected --json --target fault:%s"
-                        " > lines && grep -cv '\"class\":\"pass\"' lines",
-                        fault->id);
-        assert_string_not_equal(lines, "0\n");
+        test_expect(0,
+                    "difftest run \"$SOURCE/corpus\" --expected --json --target fault:%s > lines &&"
+                    " grep -E '\"class\":\"(miscompile|unchecked|missed|broken)\"' lines",
+                    fault->id);
     }
     assert_true(count >= 45);
 }

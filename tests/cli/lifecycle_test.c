@@ -64,13 +64,17 @@ static void a_known_finding_does_not_hide_a_second_bug(void **state) {
     assert_contains(output, "2 findings, 1 new");
 }
 
-static void a_known_finding_is_not_shrunk_again(void **state) {
+static void a_known_bug_is_shrunk_once_a_run_and_a_whole_signature_never(void **state) {
     (void)state;
+    static const char logged[] =
+        " --name ours --target 'exec:tee -a asked | difftest lower - --target fault:splat-02'";
     test_expect(1, FUZZ FIRST_BUG);
     test_expect(0, "difftest mark " FIRST_ID " known");
     test_query("difftest.db", "UPDATE finding_records SET is_shrunk = 0");
-    test_expect(0, FUZZ " --name ours --target "
-                        "'exec:tee asked | difftest lower - --target fault:splat-02'");
+    assert_true(count() > 50);
+    test_expect(0, FUZZ "%s && [ $(wc -l <asked) -lt 2000 ] && rm asked", logged);
+    test_write("whole", FIRST_ID " splat ours wrong-value wrong-data\n");
+    test_expect(0, FUZZ "%s --baseline whole", logged);
     test_expect(0, "difftest gen --family splat --seed 1 --cases 1000 | cmp - asked");
 }
 
@@ -114,8 +118,9 @@ static void fail_on_picks_the_classes_that_fail(void **state) {
 static void a_baseline_stands_in_for_the_store(void **state) {
     (void)state;
     test_expect(1, FUZZ FIRST_BUG);
-    assert_string_equal(test_expect(0, "difftest baseline -o plain && cat plain"),
-                        FIRST_ID " splat ours wrong-value wrong-data\n");
+    assert_string_equal(
+        test_expect(0, "difftest baseline -o plain && sed 's/when .*/when/' plain | uniq"),
+        FIRST_ID " splat ours wrong-value wrong-data when\n");
     test_expect(0, "printf '\\357\\273\\277' >dos; sed 's/$/\\r\\n\\r\\n# why\\r/' plain >>dos");
     test_expect(0, FUZZ FIRST_BUG "--db a.db --baseline plain");
     test_expect(0, FUZZ FIRST_BUG "--db b.db --baseline dos");
@@ -184,7 +189,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(a_finding_is_new_then_known_fixed_regressed_and_ignored),
         FRESH_TEST(a_known_finding_does_not_hide_a_second_bug),
-        FRESH_TEST(a_known_finding_is_not_shrunk_again),
+        FRESH_TEST(a_known_bug_is_shrunk_once_a_run_and_a_whole_signature_never),
         FRESH_TEST(replay_on_another_target_marks_nothing),
         FRESH_TEST(mark_and_list_refuse_what_they_do_not_know),
         FRESH_TEST(fail_on_picks_the_classes_that_fail),

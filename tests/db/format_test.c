@@ -1,6 +1,11 @@
 /* What a store promises across releases. */
 #include "db/schema.h"
+#include "db/store.h"
 #include "tests/support/stores.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sqlite3.h>
 
 #define COPY_FORMAT_1 "cp $SOURCE/tests/db/stores/format-1.db s.db && chmod u+w s.db"
 
@@ -36,6 +41,57 @@ static void format_1_opens_whole(void **state) {
     assert_contains(test_expect(1, "difftest replay --db s.db"), "(now regressed)");
     assert_contains(test_expect(1, "difftest fuzz --resume --cases 2100 --db s.db"),
                     "resumed after 2000 cases");
+}
+
+static void a_mark_of_format_1_accepts_the_whole_signature(void **state) {
+    (void)state;
+    test_expect(0, COPY_FORMAT_1 " && difftest mark 85f3 known --db s.db");
+    assert_string_equal(test_query("s.db", "PRAGMA user_version"), "2");
+    assert_string_equal(test_expect(0, "difftest baseline --db s.db | grep -e when -e wasteful"),
+                        "ae88319fd5a5 gather fault:gather-01 wasteful allocation\n");
+    test_expect(0, "difftest fuzz --target fault:gather-01 --seed 9 --cases 2000 --db s.db");
+    /* Another bug under the same signature. */
+    test_expect(0, "difftest fuzz --target fault:tdm-01 --name fault:tdm-02 --seed 9 --cases 50"
+                   " --db s.db");
+    assert_string_equal(test_query("s.db", "SELECT count(*) FROM bugs"), "0");
+}
+
+static void an_open_finding_of_format_1_gains_its_bugs(void **state) {
+    (void)state;
+    test_expect(0, COPY_FORMAT_1);
+    test_expect(1, "difftest fuzz --target fault:tdm-02 --seed 9 --cases 500 --db s.db");
+    assert_contains(test_expect(0, "difftest baseline --db s.db"),
+                    "85f3849cac19 tdm fault:tdm-02 wrong-value wrong-data when rank >= 2");
+}
+
+static void format_2_opens_whole(void **state) {
+    (void)state;
+    static const char bugs[] = "difftest list --json --db %s | jq -r '.state + \":\","
+                               " (.bugs | map(.state + .report[:4]) | unique | join(\" \"))'";
+    static const char listed[] = "new:\nknown new\nignored:\nignored1c18\nignored:\nignored1c18\n";
+    test_expect(0, "cp $SOURCE/tests/db/stores/format-2.db s.db && difftest merge s.db --db m.db");
+    assert_string_equal(test_expect(0, bugs, "s.db"), listed);
+    assert_string_equal(test_expect(0, bugs, "m.db"), listed);
+    test_expect(0,
+                "difftest fuzz --target fault:splat-03 --name cc --seed 2 --cases 500 --db m.db");
+}
+
+static int refuse_locks(int descriptor, int command, ...) {
+    (void)descriptor;
+    errno = ENOLCK;
+    return command == F_SETLK || command == F_GETLK ? -1 : 0;
+}
+
+static void a_file_system_without_locks_is_named_at_once(void **state) {
+    (void)state;
+    test_expect(0, COPY_FORMAT_1);
+    sqlite3_vfs *system = sqlite3_vfs_find(NULL);
+    system->xSetSystemCall(system, "fcntl", (sqlite3_syscall_ptr)refuse_locks);
+    struct dt_error error;
+    const struct dt_store *store = dt_store_open("s.db", DT_TO_FILL, &error);
+    system->xSetSystemCall(system, "fcntl", NULL);
+    assert_null(store);
+    assert_contains(error.text, "s.db: its file system gives no locks");
 }
 
 static void the_queries_in_the_manual_run(void **state) {
@@ -97,6 +153,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(every_format_has_a_store_here),
         FRESH_TEST(format_1_opens_whole),
+        FRESH_TEST(a_mark_of_format_1_accepts_the_whole_signature),
+        FRESH_TEST(an_open_finding_of_format_1_gains_its_bugs),
+        FRESH_TEST(format_2_opens_whole),
+        FRESH_TEST(a_file_system_without_locks_is_named_at_once),
         FRESH_TEST(the_queries_in_the_manual_run),
         FRESH_TEST(a_newer_store_is_refused_untouched),
         FRESH_TEST(a_failed_migration_changes_nothing),

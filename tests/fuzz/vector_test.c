@@ -79,7 +79,7 @@ static void a_dimension_shrinks_throughout_a_function(void **state) {
 static void a_planted_bug_shrinks_to_two_operations(void **state) {
     (void)state;
     test_expect(1, "difftest fuzz --family vector --target fault:splat-06 --seed 1 --cases 50000");
-    json_t *findings = test_json_lines(test_expect(0, "difftest list --json; true"));
+    json_t *findings = test_json_lines(test_expect(0, "difftest list --json"));
     assert_in_range(json_array_size(findings), 1, 3);
     const json_t *shrunk = json_object_get(json_array_get(findings, 0), "case");
     struct dt_error error;
@@ -92,7 +92,8 @@ static void a_planted_bug_shrinks_to_two_operations(void **state) {
 static void a_mask_that_is_worked_out_leaves_no_trace_in_the_cause(void **state) {
     (void)state;
     test_expect(1, "difftest fuzz --target fault:vector-03 --seed 1 --cases 100000");
-    test_expect(0, "! difftest list | grep -E 'broadcast|bitcast|shape_cast|transpose'");
+    test_expect(0, "difftest list >found && grep -q transfer_ found &&"
+                   " ! grep <found -E 'broadcast|bitcast|shape_cast|transpose'");
 }
 
 int main(void) {

@@ -50,10 +50,11 @@ static void junit_fails_only_open_findings(void **state) {
     assert_contains(text, "classname=\"missed.tdm\"");
 }
 
-static const json_t *sarif_results(void) {
+static const json_t *sarif_results(const char *options) {
     json_t *results = NULL;
     const char *version = "";
-    const char *line = test_expect(0, "difftest report --format sarif | tr -d '\\n'; echo");
+    const char *line =
+        test_expect(0, "difftest report --format sarif %s | tr -d '\\n'; echo", options);
     assert_int_equal(json_unpack(test_last_json(line), "{ss s[{so}]}", "version", &version, "runs",
                                  "results", &results),
                      0);
@@ -64,7 +65,8 @@ static const json_t *sarif_results(void) {
 static void sarif_is_keyed_by_finding_ids(void **state) {
     (void)state;
     store_three();
-    const json_t *results = sarif_results();
+    assert_int_equal(json_array_size(sarif_results("")), 2);
+    const json_t *results = sarif_results("--all");
     const char *rule = "", *id = "", *status = "";
     assert_int_equal(json_array_size(results), 3);
     assert_int_equal(json_unpack(json_array_get(results, 1), "{ss s{ss} s[{ss}]}", "ruleId", &rule,
@@ -74,7 +76,7 @@ static void sarif_is_keyed_by_finding_ids(void **state) {
     assert_string_equal(rule, "miscompile/wrong-value");
     assert_string_equal(id, test_expect(0, "printf %%s " ID_OF("fold")));
     test_expect(0, "difftest mark %s fixed", id);
-    assert_int_equal(json_array_size(sarif_results()), 2);
+    assert_int_equal(json_array_size(sarif_results("--all")), 2);
 }
 
 static void markdown_keeps_classes_apart_and_lists_gaps(void **state) {
@@ -103,7 +105,7 @@ static void outside_text_stays_text(void **state) {
     }
     assert_null(strstr(report("junit"), "<img"));
     assert_null(strstr(report("junit"), "]]>"));
-    const json_t *message = json_object_get(json_array_get(sarif_results(), 0), "message");
+    const json_t *message = json_object_get(json_array_get(sarif_results("--all"), 0), "message");
     assert_contains(test_text(message, "text"), "[a] (b) {{0}}");
     assert_int_equal(test_count(report("markdown"), "\n````\n"), 3);
     assert_null(strstr(
@@ -125,7 +127,7 @@ static void a_large_store_is_listed_whole_and_drawn_in_part(void **state) {
     assert_int_equal(test_count(page, "<dt>picture"), 100);
     assert_contains(page, "Only the first 100 of 1000 have pictures");
     assert_contains(report("markdown"), "And 800 more");
-    assert_int_equal(json_array_size(sarif_results()), 1000);
+    assert_int_equal(json_array_size(sarif_results("--all")), 1000);
     assert_contains(in_browser("", "more.click()"), ">1000 of 1000 match, 500 shown<");
 }
 
@@ -135,7 +137,7 @@ static void a_clean_store_reports_and_bad_usage_does_not(void **state) {
     test_expect(0, "difftest fuzz --family splat --seed 1 --cases 10");
     assert_contains(report("html"), "0 findings from 10 cases in 1 run");
     assert_contains(report("junit"), "tests=\"1\" failures=\"0\"");
-    assert_int_equal(json_array_size(sarif_results()), 0);
+    assert_int_equal(json_array_size(sarif_results("--all")), 0);
     assert_contains(test_shell("difftest report").errors, "needs --format");
     assert_contains(test_shell("difftest report --format pdf").errors, "unknown format \"pdf\"");
 }

@@ -5,9 +5,7 @@
 
 #include <dlfcn.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { COMPILE_SECONDS = 120 };
 
@@ -53,19 +51,16 @@ static bool succeeds(const char *const *arguments, const char *input, struct dt_
 }
 
 static void *build_and_load(const char *llc, const char *llvm_ir, struct dt_arena *arena) {
-    const char *temporary = getenv("TMPDIR");
-    char *folder = dt_arena_printf(arena, "%s/difftest-XXXXXX", temporary ? temporary : "/tmp");
-    if (mkdtemp(folder) == NULL) return NULL;
-    const char *object = dt_arena_printf(arena, "%s/tdm.o", folder);
-    const char *shared = dt_arena_printf(arena, "%s/tdm.so", folder);
+    struct dt_scratch scratch;
+    if (!dt_scratch_open(&scratch, arena)) return NULL;
+    const char *object = dt_arena_printf(arena, "%s/tdm.o", scratch.path);
+    const char *shared = dt_arena_printf(arena, "%s/tdm.so", scratch.path);
     const char *const compile[] = {llc,    "-O0", "--filetype=obj", "--relocation-model=pic", "-o",
                                    object, NULL};
     const char *const link[] = {"cc", "-shared", "-nostdlib", "-o", shared, object, NULL};
     const bool is_built = succeeds(compile, llvm_ir, arena) && succeeds(link, "", arena);
     void *library = is_built ? dlopen(shared, RTLD_NOW | RTLD_LOCAL) : NULL;
-    unlink(object);
-    unlink(shared);
-    rmdir(folder);
+    dt_scratch_close(&scratch);
     return library;
 }
 
