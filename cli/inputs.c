@@ -130,24 +130,20 @@ static bool parse_functions(const struct dt_input_reader *reader, const char *pa
 }
 
 static bool read_functions(const struct dt_input_reader *reader, const char *path) {
-    struct dt_arena arena = {0};
     struct dt_mlir_entries entries = {0};
     struct dt_error error;
-    bool goes_on = parse_functions(reader, path, &entries, &arena, &error) ||
+    bool goes_on = parse_functions(reader, path, &entries, &reader->call->arena, &error) ||
                    give_problem(reader, path, 0, error.text);
     for (size_t i = 0; goes_on && i < entries.count; i++) {
         const struct dt_mlir_entry *entry = &entries.at[i];
-        goes_on =
-            give(reader, (struct dt_input){
-                             .path = path,
-                             .line = entry->line,
-                             .function = entry->function,
-                             .any = entry->any ? dt_case_copy(entry->any, reader->arena) : NULL,
-                             .unsupported = entry->unsupported,
-                             .problem = entry->error,
-                         });
+        goes_on = give(reader, (struct dt_input){
+                                   .path = path,
+                                   .line = entry->line,
+                                   .function = entry->function,
+                                   .any = entry->any,
+                                   .problem = entry->error,
+                               });
     }
-    dt_arena_free(&arena);
     return goes_on;
 }
 

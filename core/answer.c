@@ -12,10 +12,20 @@ static const char *const keys[] = {
     NULL,
 };
 
+static bool read_program(const struct dt_family *family, const json_t *json,
+                         struct dt_answer *answer, struct dt_arena *arena, struct dt_error *error) {
+    void *program = dt_arena_zeroed(arena, family->program_record.bytes);
+    dt_record_reset(&family->program_record, program);
+    answer->program = program;
+    return dt_record_read(&family->program_record, json, NULL, program, arena, error);
+}
+
 static bool read_answer(const struct dt_family *family, const json_t *json,
                         struct dt_answer *answer, struct dt_arena *arena, struct dt_error *error) {
+    if (family->usual_target && json_object_get(json, family->program_record.fields[0].name))
+        return read_program(family, json, answer, arena, error);
     const char *first = json_object_iter_key(json_object_iter((json_t *)json));
-    if (first != NULL && dt_record_find(&family->program_record, first) != NULL)
+    if (first != NULL && !family->usual_target && dt_record_find(&family->program_record, first))
         return DT_FAIL(error, "%s: belongs inside {\"program\": {...}}", first);
     if (!dt_json_keys(json, keys, error)) return false;
     if (json_object_size(json) != 1)
@@ -30,11 +40,7 @@ static bool read_answer(const struct dt_family *family, const json_t *json,
         answer->cause = "reported";
         return true;
     }
-    void *program = dt_arena_zeroed(arena, family->program_record.bytes);
-    dt_record_reset(&family->program_record, program);
-    answer->program = program;
-    return dt_record_read(&family->program_record, value, NULL, program, arena, error) ||
-           DT_FAIL_IN(error, "program");
+    return read_program(family, value, answer, arena, error) || DT_FAIL_IN(error, "program");
 }
 
 struct dt_answer dt_answer_parse(const struct dt_family *family, const char *text, size_t length,
@@ -54,5 +60,6 @@ json_t *dt_answer_write(const struct dt_family *family, const struct dt_answer *
     json_t *value = answer->kind == DT_ANSWER_PROGRAM
                         ? dt_record_write(&family->program_record, answer->program)
                         : dt_json_text(answer->text);
+    if (answer->kind == DT_ANSWER_PROGRAM && family->usual_target) return value;
     return json_pack("{so}", keys[answer->kind], value);
 }

@@ -116,6 +116,14 @@ struct dt_case *dt_case_parse(const char *text, struct dt_arena *arena, struct d
     return any;
 }
 
+struct dt_case *dt_case_keep(const struct dt_case *any, struct dt_arena *arena) {
+    struct dt_error error;
+    json_t *json = dt_case_write(any);
+    struct dt_case *kept = dt_case_read(json, arena, &error);
+    json_decref(json);
+    return dt_allocated(kept);
+}
+
 json_t *dt_case_write(const struct dt_case *any) {
     json_t *json = json_pack("{ss}", "family", any->family->name);
     json_object_update_new(json, dt_record_write(&any->family->case_record, any));

@@ -8,6 +8,9 @@
 struct dt_case *dt_case_new(const struct dt_family *family, struct dt_arena *arena);
 struct dt_case *dt_case_copy(const struct dt_case *any, struct dt_arena *arena);
 
+/* A copy that has its own texts and arguments. */
+struct dt_case *dt_case_keep(const struct dt_case *any, struct dt_arena *arena);
+
 /* The family's `complete`, and that each divisor under `dynamic` fits its value. */
 bool dt_case_complete(struct dt_case *any, struct dt_error *error);
 

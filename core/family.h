@@ -5,13 +5,18 @@
 
 #include "core/field.h"
 
-/* Every layer makes its table from this list. */
-#define DT_FAMILIES(ROW) ROW(tdm) ROW(gather) ROW(splat) ROW(dma) ROW(block) ROW(fold) ROW(vector)
+/* Every layer makes its table from these lists. The engine lowers the first, whose cases are plain
+ * numbers; the cases of the others hold IR as text. */
+// clang-format off
+#define DT_ENGINE_FAMILIES(ROW) ROW(tdm) ROW(gather) ROW(splat) ROW(dma) ROW(block) ROW(fold) ROW(vector)
+#define DT_FAMILIES(ROW) DT_ENGINE_FAMILIES(ROW) ROW(function)
+// clang-format on
 
 #define DT_FAMILY_ID(name) DT_FAMILY_##name,
 enum dt_family_id { DT_FAMILIES(DT_FAMILY_ID) DT_FAMILY_COUNT };
+enum { DT_ENGINE_FAMILY_COUNT = DT_FAMILY_function };
 
-/* The first member of every family's case. A case is flat: memcpy copies it. */
+/* The first member of every family's case. memcpy copies a case; the copy shares its texts. */
 struct dt_case {
     const struct dt_family *family;
 };
@@ -33,6 +38,9 @@ struct dt_family {
     /* Fills in defaults that depend on other fields, then checks that the case is well formed and
      * inside the product's limits. Whether it is legal on its device is the reference's matter. */
     bool (*complete)(struct dt_case *any, struct dt_error *error);
+    /* Of a family whose cases hold text: the target that takes them unless another is named. Its
+     * program is the answer itself, known by the first of its keys. NULL for the engine's. */
+    const char *usual_target;
 };
 
 #define DT_DECLARE_FAMILY(name) extern const struct dt_family dt_##name##_family;

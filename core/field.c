@@ -32,6 +32,7 @@ void dt_field_reset(const struct dt_field *field, void *holder) {
     case DT_FIELD_CHOICE: *(uint32_t *)value = 0; break;
     case DT_FIELD_TYPE: *(struct dt_type *)value = (struct dt_type)DT_INT(8); break;
     case DT_FIELD_TEXT: *(char *)value = '\0'; break;
+    case DT_FIELD_STRING: *(const char **)value = NULL; break;
     case DT_FIELD_INTS: *(struct dt_ints *)value = (struct dt_ints){0}; break;
     case DT_FIELD_PAIRS: *(struct dt_pairs *)value = (struct dt_pairs){0}; break;
     case DT_FIELD_RECORD: dt_record_reset(field->record, value); break;
@@ -66,6 +67,7 @@ bool dt_field_is_default(const struct dt_field *field, const void *holder) {
     case DT_FIELD_BOOL: return *(const bool *)value == (field->fallback != 0);
     case DT_FIELD_CHOICE: return *(const uint32_t *)value == 0;
     case DT_FIELD_TEXT: return *(const char *)value == '\0';
+    case DT_FIELD_STRING: return *(const char *const *)value == NULL;
     case DT_FIELD_INTS:
         return field->flags & DT_NULL_ENTRIES ? has_only_nulls(value) : *(const size_t *)value == 0;
     case DT_FIELD_PAIRS:

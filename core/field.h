@@ -16,6 +16,7 @@ enum dt_field_kind {
     DT_FIELD_CHOICE,  /* an enum, written as one of `choices`; the first is the default */
     DT_FIELD_TYPE,    /* struct dt_type */
     DT_FIELD_TEXT,    /* char[max_count] */
+    DT_FIELD_STRING,  /* const char *, in an arena; NULL by default */
     DT_FIELD_INTS,    /* struct dt_ints */
     DT_FIELD_PAIRS,   /* struct dt_pairs */
     DT_FIELD_RECORD,  /* a struct that `record` describes */

@@ -95,6 +95,13 @@ static bool read_text(const struct dt_field *field, const json_t *json, char *te
     return true;
 }
 
+static bool read_string(const json_t *json, const char **text, struct dt_arena *arena,
+                        struct dt_error *error) {
+    if (!json_is_string(json)) return DT_FAIL(error, "must be a string");
+    *text = dt_arena_text(arena, json_string_value(json), json_string_length(json));
+    return true;
+}
+
 static bool read_field(const struct dt_field *field, const json_t *json, void *holder,
                        struct dt_arena *arena, struct dt_error *error) {
     if (field->read != NULL) return field->read(json, holder, arena, error);
@@ -105,6 +112,7 @@ static bool read_field(const struct dt_field *field, const json_t *json, void *h
     case DT_FIELD_CHOICE: return read_choice(field, json, value, error);
     case DT_FIELD_TYPE: return dt_json_type(json, value, error);
     case DT_FIELD_TEXT: return read_text(field, json, value, error);
+    case DT_FIELD_STRING: return read_string(json, value, arena, error);
     case DT_FIELD_INTS: return read_ints(field, json, value, error);
     case DT_FIELD_PAIRS: return read_pairs(field, json, value, error);
     case DT_FIELD_RECORD: return dt_record_read(field->record, json, NULL, value, arena, error);

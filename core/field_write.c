@@ -49,6 +49,7 @@ static json_t *write_field(const struct dt_field *field, const void *holder) {
     case DT_FIELD_CHOICE: return json_string(field->choices[*(const uint32_t *)value]);
     case DT_FIELD_TYPE: return json_string(dt_type_name(*(const struct dt_type *)value).text);
     case DT_FIELD_TEXT: return dt_json_text(value);
+    case DT_FIELD_STRING: return dt_json_text(*(const char *const *)value);
     case DT_FIELD_INTS: return write_numbers(field, ints->at, ints->count);
     case DT_FIELD_PAIRS: return write_pairs(field, value);
     case DT_FIELD_RECORD: return dt_record_write(field->record, value);

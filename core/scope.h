@@ -19,6 +19,7 @@ struct dt_key_scope {
 /* An empty list sets no bound. */
 struct dt_family_scope {
     bool included;
+    bool is_on_request; /* included once --family or a scope file names it */
     DT_LIST(const struct dt_device *) devices;
     DT_LIST(struct dt_type) types;
     DT_LIST(struct dt_key_scope) keys;

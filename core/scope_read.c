@@ -15,8 +15,11 @@ static bool keep_families(struct dt_scope *scope, struct dt_words names, struct 
         if (family == NULL) return false;
         named[family->id] = true;
     }
-    for (size_t id = 0; id < DT_FAMILY_COUNT; id++)
-        scope->of[id].included &= named[id];
+    for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
+        scope->of[id].included =
+            named[id] && (scope->of[id].included || scope->of[id].is_on_request);
+        scope->of[id].is_on_request = false;
+    }
     return names.count > 0 || DT_FAIL(error, "names no family");
 }
 
@@ -206,7 +209,8 @@ static bool read_key(struct dt_key_scope *key, const json_t *json, const struct 
         key->has_dynamic_value = json_is_true(json);
         return key->has_dynamic_value || DT_FAIL(error, "can only be null or true");
     }
-    if (kind == DT_FIELD_RECORD || kind == DT_FIELD_TEXT) return DT_FAIL(error, "can only be null");
+    if (kind == DT_FIELD_RECORD || kind == DT_FIELD_TEXT || kind == DT_FIELD_STRING)
+        return DT_FAIL(error, "can only be null");
     return read_bounds(key, json, error) &&
            read_multiple_of(key, json_object_get(json, "multiple_of"), record, error);
 }

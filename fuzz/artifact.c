@@ -16,7 +16,7 @@ bool dt_artifact_has(const struct dt_heading *heading, const uint8_t *bytes, siz
 }
 
 const struct dt_family *dt_artifact_family(const uint8_t *bytes, size_t count) {
-    for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
+    for (size_t id = 0; id < DT_ENGINE_FAMILY_COUNT; id++) {
         const struct dt_heading heading = dt_artifact_heading(dt_families[id]);
         if (dt_artifact_has(&heading, bytes, count)) return dt_families[id];
     }

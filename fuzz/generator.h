@@ -34,6 +34,11 @@ struct dt_generator {
 
     /* The rest may be NULL. */
 
+    /* For a case that holds text. Shrinking starts from what `unfold` gives, the same case in the
+     * form that edits work on. It ends on the first of `polish`'s candidates that still fails: the
+     * case as people would write it, with its witness. */
+    const struct dt_case *(*unfold)(struct dt_candidates *candidates);
+    void (*polish)(const struct dt_trial *trial, struct dt_candidates *candidates);
     /* Adds the edits that the field table cannot tell the shrinker of. */
     void (*simplify)(const struct dt_case *any, const struct dt_family_scope *scope,
                      struct dt_candidates *candidates);

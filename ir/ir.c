@@ -49,7 +49,8 @@ const struct dt_ir_op *dt_ir_lookup(const struct dt_ir_op *from, const char *ref
 }
 
 size_t dt_ir_line(const struct dt_ir_op *op) {
-    return op->line > op->module->lines_before ? op->line - op->module->lines_before : 0;
+    const dt_wide line = (dt_wide)op->line - op->module->lines_before;
+    return op->line > 0 && line > 0 ? (size_t)line : 0;
 }
 
 /* The first operation in the blocks of `owner`, from this one on. */

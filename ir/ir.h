@@ -69,9 +69,10 @@ struct dt_ir_module {
     struct dt_arena *arena;
     struct dt_ir_op *first; /* usually one builtin.module; NULL if there is none */
     const char *resources;  /* `{-# ... #-}`, or "" */
-    size_t lines_before;    /* of standard input, before the text that locations point into */
+    int64_t lines_before;   /* of standard input, before the text that locations point into */
     unsigned release;       /* of the MLIR that printed it, as 22; 0 unless its reader sets it */
     struct dt_table types;
+    struct dt_ir_directory *directory; /* functions.h keeps its answers here */
     /* Linked. */
     struct dt_table *symbols; /* of the operations at the top, or NULL */
     size_t value_count;

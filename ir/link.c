@@ -67,6 +67,7 @@ static bool link_regions(struct dt_ir_op *op) {
 bool dt_ir_link(struct dt_ir_module *module) {
     module->value_count = 0;
     module->symbols = NULL;
+    module->directory = NULL;
     for (const struct dt_ir_op *op = module->first; op; op = op->next)
         if (op->successors.count > 0) return false;
     return link_ops(module, module->first, NULL, &module->symbols);

@@ -397,5 +397,6 @@ struct dt_ir_module *dt_ir_parse(const char *text, struct dt_arena *arena, struc
     for (const char *at = text; at < parser.at; at++)
         line += *at == '\n';
     dt_error_set(error, "line %zu: expected %s", line, parser.expected);
+    error->is_past_limit = parser.depth > DT_MAX_NESTING;
     return NULL;
 }

@@ -30,6 +30,8 @@ struct dt_target {
      * that the target cannot run at all. Once dt_stop_requested(), the answers mean nothing. */
     bool (*lower)(struct dt_target *target, const struct dt_case *const *cases, size_t count,
                   struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error);
+    /* May be NULL. IR in the form that people write it in, or NULL if the target cannot say. */
+    const char *(*respell)(struct dt_target *target, const char *text, struct dt_arena *arena);
     /* Ends a process that it keeps between calls, so that the next case meets a fresh one. NULL if
      * it keeps none. */
     void (*restart)(struct dt_target *target);

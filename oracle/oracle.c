@@ -62,7 +62,7 @@ static void judge_refusal(struct dt_trial *trial, const char *why) {
 
 /* Any target may be unable to express a case, except one that may not fall back. */
 static void judge_declining(struct dt_trial *trial, const char *why) {
-    if (dt_forbids_fallback(trial->terms)) {
+    if (dt_forbids_fallback(trial->terms) && !trial->any->family->usual_target) {
         trial->legality = dt_oracles[trial->any->family->id]->legality(trial->any, trial->arena);
         if (trial->legality.not_judged == NULL && !trial->legality.is_unwieldy) {
             dt_conclude(trial, DT_REFUSED_LEGAL, "declined",

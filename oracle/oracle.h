@@ -35,6 +35,7 @@ struct dt_trial {
     struct dt_legality legality;
     struct dt_verdict verdict;              /* starts as `agree` */
     const struct dt_comparison *comparison; /* for pictures; NULL if none was made */
+    bool is_unchanged;                      /* the program is the case, so nothing was tested */
     const void *witness;                    /* the family's own evidence, for reports */
 };
 

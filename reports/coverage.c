@@ -48,7 +48,7 @@ static struct dt_words rules(const struct dt_family *family, struct dt_arena *ar
 static struct dt_words passes(const struct dt_family *family, struct dt_arena *arena) {
     const struct dt_mlir_adapter *adapter = dt_mlir_adapters[family->id];
     struct dt_words words = {0};
-    for (size_t i = 0; adapter != NULL && i < adapter->pass_count; i++)
+    for (size_t i = 0; adapter && adapter->passes && adapter->passes[i].name; i++)
         add_word(&words, adapter->passes[i].name, arena);
     return words;
 }

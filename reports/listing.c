@@ -37,3 +37,16 @@ void dt_list_operations(struct dt_page *page, const json_t *operations, bool nam
     dt_page_row(page);
     dt_page_cell(page, DT_TONE_FAINT, "and %zu more", count - DT_MAX_LISTED_OPERATIONS);
 }
+
+void dt_list_text(struct dt_page *page, const char *label, const char *text) {
+    enum { MAX_LINES = 80, MAX_LINE_BYTES = 240 };
+    dt_page_say(page, label, "%s", "");
+    for (size_t count = 0; *(text += strspn(text, "\r\n")) && count <= MAX_LINES; count++) {
+        const size_t length = strcspn(text, "\r\n");
+        const char *line =
+            dt_clipped(dt_arena_text(page->arena, text, length), MAX_LINE_BYTES, page->arena);
+        dt_page_row(page);
+        dt_page_cell(page, DT_TONE_PLAIN, "%s", count == MAX_LINES ? "..." : line);
+        text += length;
+    }
+}

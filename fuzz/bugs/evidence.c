@@ -97,7 +97,7 @@ static void compare_records(struct comparison *comparison, const struct dt_recor
 /* NULL if it has none. */
 static const void *program_of_engine(const struct dt_case *any, struct dt_arena *arena) {
     struct dt_rulebook book;
-    for (size_t id = 0; id < DT_FAMILY_COUNT; id++)
+    for (size_t id = 0; id < DT_ENGINE_FAMILY_COUNT; id++)
         book.of[id] = dt_engines[id]->rules;
     return dt_engines[any->family->id]->lower(&book, any, arena).program;
 }

@@ -12,7 +12,7 @@ endforeach()
 set_target_properties(difftest_library PROPERTIES EXPORT_NAME library
   OUTPUT_NAME difftest ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-file(STRINGS ${PROJECT_SOURCE_DIR}/core/family.h families REGEX "define DT_FAMILIES")
+file(STRINGS ${PROJECT_SOURCE_DIR}/core/family.h families REGEX "define DT_ENGINE_FAMILIES")
 string(REGEX MATCHALL "\\([a-z0-9_]+\\)" families "${families}")
 string(REGEX REPLACE "[()]" "" families "${families}")
 set(DIFFTEST_FAMILIES ${families} PARENT_SCOPE)

@@ -45,7 +45,7 @@ struct dt_target *dt_subject_open(const struct dt_target_options *options, struc
     target->name = options->name != NULL ? options->name : "exec";
     target->lower = lower;
     target->close = close_linked;
-    for (size_t id = 0; id < DT_FAMILY_COUNT; id++)
+    for (size_t id = 0; id < DT_ENGINE_FAMILY_COUNT; id++)
         target->scope.of[id].included = true;
     return target;
 }

@@ -15,7 +15,9 @@ enum {
     BUDGET_OUTSIDE = 10000,
     BUDGET_CRASH = 2000, /* each that crashes costs the target a restart */
     BUDGET_TIMEOUT = 6,  /* each costs the whole time limit */
+    BUDGET_TEXT = 2400,  /* each is read, compiled and interpreted */
     MAX_BATCH = 600,
+    FIRST_TEXT_BATCH = 32,
     FIRST_CRASH_BATCH = 8,
 };
 
@@ -107,12 +109,18 @@ static bool still_fails(struct shrinker *shrinker, const struct dt_case *any,
     return fails_alike(&trial, &shrinker->wanted);
 }
 
+/* Edits of text cannot be merged, so only the lightest that fails is of use. */
+static bool holds_text(const struct shrinker *shrinker) {
+    return shrinker->best->family->usual_target != NULL;
+}
+
 /* A case that crashes or hangs takes its batch with it, so those batches start small. */
 static size_t batch_after(const struct shrinker *shrinker, size_t tried) {
     const enum dt_outcome outcome = shrinker->wanted.verdict.outcome;
     const size_t most = DT_MIN(shrinker->harness->target->batch, (size_t)MAX_BATCH);
     if (outcome == DT_TIMEOUT) return 1;
-    return outcome == DT_CRASH ? DT_MIN(most, FIRST_CRASH_BATCH + tried) : most;
+    if (outcome == DT_CRASH) return DT_MIN(most, FIRST_CRASH_BATCH + tried);
+    return holds_text(shrinker) ? DT_MIN(most, FIRST_TEXT_BATCH + tried) : most;
 }
 
 /* Tries a batch at a time until one holds a case that still fails, and leaves those that do. */
@@ -133,7 +141,7 @@ static void keep_failing(struct shrinker *shrinker, struct dt_candidates *candid
             shrinker->budget = 0;
             break;
         }
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count && !(failing > 0 && holds_text(shrinker)); i++)
             if (still_fails(shrinker, cases[next + i], &answers[i], failing == 0))
                 cases[failing++] = cases[next + i];
         next += count;
@@ -188,14 +196,34 @@ static bool improve(struct shrinker *shrinker, bool jointly) {
     sift(shrinker, &candidates);
     keep_failing(shrinker, &candidates);
     if (candidates.list.count == 0) return false;
-    memcpy(shrinker->best, best_of(shrinker, &candidates), family->case_record.bytes);
+    const struct dt_case *best = best_of(shrinker, &candidates);
+    shrinker->best = holds_text(shrinker) ? dt_case_keep(best, shrinker->wanted.arena)
+                                          : memcpy(shrinker->best, best, family->case_record.bytes);
     return true;
 }
 
-static size_t budget_for(const struct dt_target *target, enum dt_outcome outcome) {
+static struct dt_attempt polished(const struct shrinker *shrinker, struct dt_attempt attempt) {
+    const struct dt_generator *generator = dt_generators[attempt.trial.any->family->id];
+    struct dt_candidates candidates = {attempt.trial.any, shrinker->harness->target,
+                                       attempt.trial.arena};
+    if (generator->polish != NULL) generator->polish(&attempt.trial, &candidates);
+    for (size_t i = 0; i < candidates.list.count; i++) {
+        struct dt_attempt again;
+        struct dt_error error;
+        if (dt_attempt(shrinker->harness, candidates.list.at[i], &again, candidates.arena,
+                       &error) &&
+            fails_alike(&again.trial, &attempt.trial))
+            return again;
+    }
+    return attempt;
+}
+
+static size_t budget_for(const struct dt_target *target, const struct dt_trial *trial) {
+    const enum dt_outcome outcome = trial->verdict.outcome;
     if (outcome == DT_TIMEOUT) return BUDGET_TIMEOUT;
     if (target->is_built_in) return BUDGET_BUILT_IN;
-    return outcome == DT_CRASH ? BUDGET_CRASH : BUDGET_OUTSIDE;
+    if (outcome == DT_CRASH) return BUDGET_CRASH;
+    return trial->any->family->usual_target != NULL ? BUDGET_TEXT : BUDGET_OUTSIDE;
 }
 
 struct dt_attempt dt_shrink(const struct dt_harness *harness, const struct dt_attempt *attempt) {
@@ -208,11 +236,16 @@ struct dt_attempt dt_shrink(const struct dt_harness *harness, const struct dt_at
         .terms = harness->terms,
         .scope = dt_scope_holds(&target->scope, trial->any) ? &target->scope : &anything,
         .best = dt_case_copy(trial->any, trial->arena),
-        .budget = budget_for(target, trial->verdict.outcome),
+        .budget = budget_for(target, trial),
     };
     /* Sampled assignments are far cheaper, and will do if they show the divergence. */
     shrinker.terms.thorough = false;
     shrinker.terms.thorough = !still_fails(&shrinker, trial->any, &attempt->answer, false);
+    const struct dt_generator *generator = dt_generators[trial->any->family->id];
+    if (generator->unfold != NULL) {
+        struct dt_candidates first = {trial->any, harness->target, trial->arena};
+        shrinker.best = dt_case_copy(generator->unfold(&first), trial->arena);
+    }
     bool is_smaller = false;
     while (shrinker.budget > 0 && (improve(&shrinker, false) || improve(&shrinker, true)))
         is_smaller = true;
@@ -220,8 +253,8 @@ struct dt_attempt dt_shrink(const struct dt_harness *harness, const struct dt_at
     dt_arena_free(&shrinker.trial);
     struct dt_attempt alone;
     struct dt_error error;
-    return is_smaller && dt_attempt(harness, shrinker.best, &alone, trial->arena, &error) &&
-                   fails_alike(&alone.trial, &shrinker.wanted)
-               ? alone
-               : *attempt;
+    const bool holds = is_smaller &&
+                       dt_attempt(harness, shrinker.best, &alone, trial->arena, &error) &&
+                       fails_alike(&alone.trial, &shrinker.wanted);
+    return polished(&shrinker, holds ? alone : *attempt);
 }

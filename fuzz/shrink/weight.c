@@ -36,7 +36,9 @@ static uint64_t field_weight(const struct dt_field *field, const void *holder) {
         const struct dt_type *type = value;
         return number_weight(type->bits) + type->format + (type->bits < 8 ? 4 * BIT : 0);
     }
-    if (field->kind == DT_FIELD_CUSTOM || dt_field_is_default(field, holder)) return 0;
+    if (field->kind == DT_FIELD_CUSTOM || field->kind == DT_FIELD_STRING ||
+        dt_field_is_default(field, holder))
+        return 0;
     if (field->kind == DT_FIELD_TEXT) return strlen(value);
     if (field->kind == DT_FIELD_CHOICE) return ENTRY + *(const uint32_t *)value;
     size_t count = 0;

@@ -3,7 +3,7 @@
 #include "lowering/faults/faults.h"
 
 #define ROW(name) &dt_##name##_engine,
-const struct dt_engine *const dt_engines[DT_FAMILY_COUNT] = {DT_FAMILIES(ROW)};
+const struct dt_engine *const dt_engines[DT_ENGINE_FAMILY_COUNT] = {DT_ENGINE_FAMILIES(ROW)};
 
 struct engine_target {
     struct dt_target head;
@@ -15,7 +15,9 @@ static bool lower(struct dt_target *target, const struct dt_case *const *cases, 
     (void)error;
     const struct dt_rulebook *book = &((struct engine_target *)target)->book;
     for (size_t i = 0; i < count; i++)
-        answers[i] = dt_engines[cases[i]->family->id]->lower(book, cases[i], arena);
+        answers[i] = cases[i]->family->usual_target
+                         ? dt_unsupported("the engine takes no IR")
+                         : dt_engines[cases[i]->family->id]->lower(book, cases[i], arena);
     return true;
 }
 
@@ -28,7 +30,7 @@ struct dt_target *dt_engine_open(const struct dt_target_options *options,
     target->fold_depth = DT_ENGINE_FOLD_DEPTH;
     target->is_built_in = true;
     target->lower = lower;
-    for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
+    for (size_t id = 0; id < DT_ENGINE_FAMILY_COUNT; id++) {
         engine->book.of[id] = dt_engines[id]->rules;
         target->scope.of[id].included = true;
     }

@@ -10,7 +10,7 @@ enum { DT_ENGINE_FOLD_DEPTH = 8 };
 
 /* The rules in force, by family: one engine may call on another's. */
 struct dt_rulebook {
-    const void *of[DT_FAMILY_COUNT];
+    const void *of[DT_ENGINE_FAMILY_COUNT];
 };
 
 struct dt_engine {
@@ -21,9 +21,9 @@ struct dt_engine {
 };
 
 #define DT_DECLARE_ENGINE(name) extern const struct dt_engine dt_##name##_engine;
-DT_FAMILIES(DT_DECLARE_ENGINE)
+DT_ENGINE_FAMILIES(DT_DECLARE_ENGINE)
 
-extern const struct dt_engine *const dt_engines[DT_FAMILY_COUNT];
+extern const struct dt_engine *const dt_engines[DT_ENGINE_FAMILY_COUNT];
 
 struct dt_fault;
 

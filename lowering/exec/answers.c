@@ -1,7 +1,7 @@
 /* The target behind --answers: it reads lines that were written elsewhere. */
 #include "core/file.h"
 #include "lowering/exec/exec.h"
-#include "lowering/mlir/kernel/kernel.h"
+#include "lowering/exec/reader.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@ struct answers_target {
     FILE *file;
     char *line;
     size_t line_number;
-    struct dt_kernel_reader kernels;
+    struct dt_answer_reader reader;
 };
 
 /* The next line that is not blank, or NULL with the cause. */
@@ -45,7 +45,7 @@ static bool lower(struct dt_target *target, const struct dt_case *const *cases, 
         if (text == NULL) return false;
         answers[i] = dt_answer_parse(cases[i]->family, text, strlen(text), arena);
     }
-    return dt_kernels_read(&recorded->kernels, cases, answers, count, arena, error);
+    return dt_read_answers(&recorded->reader, cases, answers, count, arena, error);
 }
 
 void dt_answers_skip(struct dt_target *target) {
@@ -64,7 +64,7 @@ bool dt_answers_end(struct dt_target *target, struct dt_error *error) {
 static void close_answers(struct dt_target *target) {
     struct answers_target *answers = (struct answers_target *)target;
     fclose(answers->file);
-    dt_kernel_reader_close(&answers->kernels);
+    dt_answer_reader_close(&answers->reader);
 }
 
 enum dt_opening dt_answers_open(const struct dt_target_options *options, struct dt_target **target,

@@ -5,7 +5,7 @@
 #include "core/draft.h"
 #include "core/json.h"
 #include "lowering/exec/dialogue.h"
-#include "lowering/mlir/kernel/kernel.h"
+#include "lowering/exec/reader.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -17,7 +17,7 @@ struct exec_target {
     struct dt_target head;
     const char *command;
     struct dt_dialogue dialogue;
-    struct dt_kernel_reader kernels;
+    struct dt_answer_reader reader;
     bool has_ever_read, has_ever_answered;
 };
 
@@ -152,19 +152,30 @@ static bool ask(struct exec_target *exec, struct request request, struct dt_erro
            ask(exec, part_of(request, first + suspects, left - suspects), error);
 }
 
+static bool is_sent(const struct dt_target *target, const struct dt_case *any) {
+    return !any->family->usual_target || target->scope.of[any->family->id].included;
+}
+
 static bool lower(struct dt_target *target, const struct dt_case *const *cases, size_t count,
                   struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error) {
     struct exec_target *exec = (struct exec_target *)target;
     const struct request all = {cases, answers, count, arena};
     const size_t step = DT_MAX(target->options.batch, (size_t)1);
-    for (size_t first = 0; first < count; first += step)
-        if (!ask(exec, part_of(all, first, DT_MIN(step, count - first)), error)) return false;
+    for (size_t first = 0, taken; first < count; first += DT_MAX(taken, 1U)) {
+        for (taken = 0;
+             taken < step && first + taken < count && is_sent(target, cases[first + taken]);)
+            taken++;
+        answers[first] =
+            dt_unsupported("IR is sent only if --family or the scope names its family");
+        if (!ask(exec, part_of(all, first, taken), error)) return false;
+    }
     if (dt_stop_requested()) return true;
     /* Reading kernels starts an mlir-opt, which is worth sharing among many. */
     for (size_t i = 0; i < count; i++)
-        if (answers[i].kind == DT_ANSWER_KERNEL && target->batch == 1)
+        if ((answers[i].kind == DT_ANSWER_KERNEL || cases[i]->family->id == DT_FAMILY_function) &&
+            target->batch == 1)
             target->batch = KERNELS_AT_ONCE;
-    return dt_kernels_read(&exec->kernels, cases, answers, count, arena, error);
+    return dt_read_answers(&exec->reader, cases, answers, count, arena, error);
 }
 
 static void restart(struct dt_target *target) {
@@ -174,7 +185,7 @@ static void restart(struct dt_target *target) {
 static void close_exec(struct dt_target *target) {
     struct exec_target *exec = (struct exec_target *)target;
     restart(target);
-    dt_kernel_reader_close(&exec->kernels);
+    dt_answer_reader_close(&exec->reader);
 }
 
 enum dt_opening dt_exec_open(const struct dt_target_options *options, struct dt_target **target,
@@ -187,8 +198,10 @@ enum dt_opening dt_exec_open(const struct dt_target_options *options, struct dt_
     exec->head.lower = lower;
     exec->head.restart = restart;
     exec->head.close = close_exec;
-    for (size_t id = 0; id < DT_FAMILY_COUNT; id++)
-        exec->head.scope.of[id].included = true;
+    for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
+        exec->head.scope.of[id].included = id < DT_ENGINE_FAMILY_COUNT;
+        exec->head.scope.of[id].is_on_request = id >= DT_ENGINE_FAMILY_COUNT;
+    }
     *target = &exec->head;
     return DT_OPENED;
 }

@@ -5,10 +5,10 @@
 #include <strings.h>
 
 #define ROW(name) &dt_##name##_faults,
-static const struct dt_faults *const catalogue[DT_FAMILY_COUNT] = {DT_FAMILIES(ROW)};
+static const struct dt_faults *const catalogue[DT_ENGINE_FAMILY_COUNT] = {DT_ENGINE_FAMILIES(ROW)};
 
 const struct dt_fault *dt_fault_at(size_t index) {
-    for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
+    for (size_t id = 0; id < DT_ENGINE_FAMILY_COUNT; id++) {
         if (index < catalogue[id]->count) return &catalogue[id]->at[index];
         index -= catalogue[id]->count;
     }

@@ -24,7 +24,7 @@ struct dt_faults {
 };
 
 #define DT_DECLARE_FAULTS(name) extern const struct dt_faults dt_##name##_faults;
-DT_FAMILIES(DT_DECLARE_FAULTS)
+DT_ENGINE_FAMILIES(DT_DECLARE_FAULTS)
 
 /* Over all families; NULL past the last. */
 const struct dt_fault *dt_fault_at(size_t index);

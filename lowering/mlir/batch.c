@@ -56,26 +56,6 @@ static const char *module_text(struct span span, struct dt_arena *arena) {
 
 /* ---- What a failure means ---- */
 
-static bool is_syntax_error(const char *message) {
-    static const char *const signs[] = {
-        "custom op '", "unregistered", "Dialect `",           "expected '",      "expected SSA",
-        "unknown ",    "pass manager", "Pass-Options-Parser", "registered pass", "PassManager"};
-    for (size_t i = 0; i < DT_COUNT(signs); i++)
-        if (strstr(message, signs[i])) return true;
-    return false;
-}
-
-static struct dt_answer failure_of(const struct dt_mlir_part *part, const char *command,
-                                   struct dt_arena *arena) {
-    if (part->fate == DT_PART_NOT_READ && is_syntax_error(part->result))
-        return dt_unsupported(part->result);
-    if (part->fate == DT_PART_NOT_READ || part->fate == DT_PART_FAILED)
-        return dt_refused(part->result);
-    const char *message = dt_arena_printf(arena, "%s %s", command, part->result);
-    if (part->fate == DT_PART_TIMED_OUT) return dt_timed_out(message);
-    return dt_crashed(part->fate == DT_PART_DIED ? "died" : "nonsense", message);
-}
-
 /* A pass that declines its input fails with the verifier off too. */
 static bool find_verifier_errors(const struct batch *batch, struct span failed) {
     if (failed.count == 0) return true;
@@ -145,8 +125,8 @@ static void take_fate(const struct batch *batch, struct search *search, struct s
         span.at[0]->failure =
             dt_crashed("nonsense", dt_arena_printf(arena, "unreadable output: %s", unread.text));
     } else {
-        span.at[0]->failure = failure_of(part, batch->mlir->tool.command, arena);
-        if (part->fate == DT_PART_FAILED && !strstr(part->result, "failed to legalize"))
+        span.at[0]->failure = dt_mlir_failure(part, batch->mlir->tool.command, arena);
+        if (dt_mlir_may_be_verifier(part))
             *DT_APPEND(arena, search->failed.at, search->failed.count) = span.at[0];
     }
 }
@@ -193,7 +173,7 @@ static struct dt_answer stage_failure(const struct dt_captured *captured, const 
     if (captured->ending == DT_EXITED && WEXITSTATUS(captured->status) == 1 && part.result)
         return dt_refused(part.result);
     dt_mlir_blame(&part, captured, captured->errors, arena);
-    return failure_of(&part, basename(program), arena);
+    return dt_mlir_failure(&part, basename(program), arena);
 }
 
 /* Replaces the output that the pieces share; on a failure it becomes NULL. */

@@ -3,13 +3,14 @@
 #include "core/case.h"
 #include "ir/scan.h"
 #include "lowering/mlir/adapter.h"
+#include "lowering/mlir/modules.h"
 
 enum { CASES_A_BATCH = 2000, MAX_MAJOR = 999 };
 
 const struct dt_mlir_adapter *const dt_mlir_adapters[DT_FAMILY_COUNT] = {
     [DT_FAMILY_tdm] = &dt_tdm_mlir,       [DT_FAMILY_gather] = &dt_gather_mlir,
     [DT_FAMILY_block] = &dt_block_mlir,   [DT_FAMILY_fold] = &dt_fold_mlir,
-    [DT_FAMILY_vector] = &dt_vector_mlir,
+    [DT_FAMILY_vector] = &dt_vector_mlir, [DT_FAMILY_function] = &dt_function_mlir,
 };
 
 /* Whether the case's family and its pipeline may go to the tool. */
@@ -19,9 +20,9 @@ static bool admits(const struct dt_mlir_target *mlir, const struct dt_case *any,
     const struct dt_mlir_adapter *adapter = dt_mlir_adapters[family];
     if (!adapter || mlir->missing[family]) return DT_FAIL(why, "%s", mlir->missing[family]);
     const char *pipeline = dt_case_pipeline(any);
-    return !pipeline || (dt_mlir_pipeline_runs(&mlir->tool, pipeline, why) &&
-                         dt_mlir_pipeline_allowed(pipeline, adapter->passes, adapter->pass_count,
-                                                  mlir->base.options.pipeline, why));
+    return !pipeline ||
+           (dt_mlir_pipeline_runs(&mlir->tool, pipeline, why) &&
+            dt_mlir_pipeline_allowed(pipeline, adapter->passes, mlir->base.options.pipeline, why));
 }
 
 static bool share_pipeline(const struct dt_case *a, const struct dt_case *b) {
@@ -65,6 +66,10 @@ static bool lower(struct dt_target *target, const struct dt_case *const *cases, 
     return true;
 }
 
+static const char *respell(struct dt_target *target, const char *text, struct dt_arena *arena) {
+    return dt_mlir_custom_form(&((struct dt_mlir_target *)target)->tool, text, arena);
+}
+
 static void close_adapters(struct dt_target *target) {
     for (size_t family = 0; family < DT_FAMILY_COUNT; family++)
         if (dt_mlir_adapters[family] && dt_mlir_adapters[family]->close)
@@ -75,7 +80,7 @@ static void set_scope(struct dt_mlir_target *mlir) {
     for (size_t family = 0; family < DT_FAMILY_COUNT; family++) {
         const struct dt_mlir_adapter *adapter = dt_mlir_adapters[family];
         struct dt_family_scope *scope = &mlir->base.scope.of[family];
-        if (adapter && adapter->pass_count > 0) scope->pipeline = mlir->base.options.pipeline;
+        if (adapter && adapter->passes) scope->pipeline = mlir->base.options.pipeline;
         mlir->missing[family] =
             adapter ? adapter->scope(mlir, scope) : "MLIR has no lowering for this family";
         scope->included = !mlir->missing[family];
@@ -118,6 +123,7 @@ enum dt_opening dt_mlir_open(const struct dt_target_options *options, struct dt_
     base->version = mlir->tool.version;
     base->batch = options->batch ? options->batch : CASES_A_BATCH;
     base->lower = lower;
+    base->respell = respell;
     base->close = close_adapters;
     set_scope(mlir);
     *target = base;

@@ -102,6 +102,7 @@ static void read_fates(const struct dt_captured *captured, struct dt_mlir_part *
         settle(&parts[i], cut(&outputs, DT_MLIR_SEPARATOR "\n"), diagnostics, arena);
         cut(&outputs, DT_MLIR_SEPARATOR "\n");
         parts[i].error_line = error_line(diagnostics, lines_before);
+        parts[i].lines_before = lines_before;
         lines_before += count_lines(parts[i].text) + count_lines(AFTER_PART);
     }
     /* It read every part, yet printed none. */
@@ -129,6 +130,8 @@ bool dt_mlir_run_parts(const struct dt_mlir_run *run, struct dt_mlir_part *parts
                                      "--mlir-disable-threading",
                                      "--disable-symbolication",
                                      run->skips_verifier ? "--verify-each=false" : "--verify-each",
+                                     run->keeps_lines ? "--mlir-print-debuginfo"
+                                                      : "--mlir-print-debuginfo=false",
                                      run->takes_any_dialect ? "--allow-unregistered-dialect" : NULL,
                                      NULL};
     struct dt_captured captured;
@@ -152,4 +155,33 @@ bool dt_mlir_decide_parts(const struct dt_mlir_run *run, struct dt_mlir_part *pa
             return false;
     }
     return true;
+}
+
+static bool is_syntax_error(const char *message) {
+    static const char *const signs[] = {
+        "custom op '", "unregistered", "Dialect `",           "expected '",      "expected SSA",
+        "unknown ",    "pass manager", "Pass-Options-Parser", "registered pass", "PassManager"};
+    for (size_t i = 0; i < DT_COUNT(signs); i++)
+        if (strstr(message, signs[i])) return true;
+    return false;
+}
+
+struct dt_answer dt_mlir_failure(const struct dt_mlir_part *part, const char *command,
+                                 struct dt_arena *arena) {
+    if (part->fate == DT_PART_NOT_READ && is_syntax_error(part->result))
+        return dt_unsupported(part->result);
+    if (part->fate == DT_PART_NOT_READ || part->fate == DT_PART_FAILED)
+        return dt_refused(part->result);
+    const char *message = dt_arena_printf(arena, "%s %s", command, part->result);
+    if (part->fate == DT_PART_TIMED_OUT) return dt_timed_out(message);
+    return dt_crashed(part->fate == DT_PART_DIED ? "died" : "nonsense", message);
+}
+
+bool dt_mlir_may_be_verifier(const struct dt_mlir_part *part) {
+    return part->fate == DT_PART_FAILED && !strstr(part->result, "failed to legalize");
+}
+
+struct dt_answer dt_mlir_declined(struct dt_answer failure, struct dt_arena *arena) {
+    if (failure.kind != DT_ANSWER_REFUSED) return failure;
+    return dt_unsupported(dt_arena_text(arena, failure.text, strcspn(failure.text, "0123456789<")));
 }

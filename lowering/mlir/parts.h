@@ -2,6 +2,7 @@
 #ifndef DT_LOWERING_MLIR_PARTS_H
 #define DT_LOWERING_MLIR_PARTS_H
 
+#include "core/answer.h"
 #include "lowering/mlir/tool.h"
 #include "lowering/process.h"
 
@@ -22,8 +23,9 @@ struct dt_mlir_part {
     const char *text;
     /* Filled in. */
     enum dt_mlir_fate fate;
-    const char *result; /* the generic form if it was printed; else one line that says why not */
-    size_t error_line;  /* in `text`, from 1; 0 if the tool names none */
+    const char *result;  /* the generic form if it was printed; else one line that says why not */
+    size_t error_line;   /* in `text`, from 1; 0 if the tool names none */
+    size_t lines_before; /* of the process's input */
 };
 
 struct dt_mlir_run {
@@ -32,6 +34,7 @@ struct dt_mlir_run {
     double seconds;
     bool skips_verifier;    /* after each pass */
     bool takes_any_dialect; /* as a user's lit tests often need */
+    bool keeps_lines;       /* prints locations */
 };
 
 /* At least one part is decided. Fails only if the tool cannot be started. */
@@ -48,5 +51,15 @@ const char *dt_mlir_first_error(const char *diagnostics, struct dt_arena *arena)
 /* Sets the fate of the part that a process was working on when it died or was ended. */
 void dt_mlir_blame(struct dt_mlir_part *part, const struct dt_captured *captured,
                    const char *diagnostics, struct dt_arena *arena);
+
+/* The answer for a part that was not printed; see struct dt_mlir_piece. */
+struct dt_answer dt_mlir_failure(const struct dt_mlir_part *part, const char *command,
+                                 struct dt_arena *arena);
+
+/* Whether it takes a run without the verifier to tell a pass that declines from invalid output. */
+bool dt_mlir_may_be_verifier(const struct dt_mlir_part *part);
+
+/* No pass promises to take every function, so a refusal becomes `unsupported`. */
+struct dt_answer dt_mlir_declined(struct dt_answer failure, struct dt_arena *arena);
 
 #endif

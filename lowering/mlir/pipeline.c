@@ -95,8 +95,8 @@ static bool has_known_options(const struct step *step, const struct dt_mlir_pass
     return true;
 }
 
-static bool is_known(const struct step *step, const struct dt_mlir_pass *known, size_t count) {
-    for (size_t i = 0; i < count; i++)
+static bool is_known(const struct step *step, const struct dt_mlir_pass *known) {
+    for (size_t i = 0; known[i].name; i++)
         if (is_listed(known[i].name, step->text, step->name_length))
             return has_known_options(step, &known[i]);
     return false;
@@ -110,16 +110,58 @@ static bool is_among(const struct step *step, const struct steps *steps) {
 }
 
 bool dt_mlir_pipeline_allowed(const char *pipeline, const struct dt_mlir_pass *known,
-                              size_t known_count, const char *named, struct dt_error *error) {
+                              const char *named, struct dt_error *error) {
     struct steps steps, named_steps;
     if (!read_steps(pipeline, &steps, error) ||
         !read_steps(named ? named : "", &named_steps, error))
         return false;
     for (const struct step *step = steps.at; step < steps.at + steps.count; step++)
-        if (!is_known(step, known, known_count) && !is_among(step, &named_steps))
+        if (!is_known(step, known) && !is_among(step, &named_steps))
             return DT_FAIL(error, "%.*s runs only if --passes names it", (int)step->length,
                            step->text);
     return true;
+}
+
+/* Where a step is gone, its comma goes too, and then an operation that has nothing left to run. */
+static void tidy(char *text) {
+    for (char *at = text; *at;) {
+        const char *skipped = at;
+        char *start = at;
+        if (*at == '{' && skip_options(&skipped)) {
+            at += skipped - at;
+            continue;
+        }
+        size_t length = *at == ',' && (at == text || strchr("(,", at[-1]) || strchr(")", at[1]));
+        if (*at == ' ') length = 1;
+        if (at[0] == '(' && at[1] == ')') {
+            while (start > text && dt_scan_is_word(start[-1]))
+                start--;
+            length = (size_t)(at - start) + 2;
+        }
+        memmove(start, start + length, strlen(start + length) + 1);
+        at = length > 0 ? text : at + 1;
+    }
+}
+
+const char *dt_mlir_pipeline_part(const char *pipeline, size_t first, size_t end, size_t skipped,
+                                  struct dt_arena *arena) {
+    struct steps steps;
+    if (!list_steps(pipeline, &steps)) return NULL;
+    char *part = dt_arena_text(arena, pipeline, strlen(pipeline));
+    for (size_t i = 0; i < steps.count; i++)
+        if (i < first || i >= end || i == skipped)
+            memset(part + (steps.at[i].text - pipeline), ' ', steps.at[i].length);
+    tidy(part);
+    return *part ? part : NULL;
+}
+
+struct dt_words dt_mlir_pipeline_names(const char *pipeline, struct dt_arena *arena) {
+    struct steps steps;
+    struct dt_words names = {0};
+    for (size_t i = 0, count = list_steps(pipeline, &steps) ? steps.count : 0; i < count; i++)
+        *DT_APPEND(arena, names.at, names.count) =
+            dt_arena_text(arena, steps.at[i].text, steps.at[i].name_length);
+    return names;
 }
 
 static const char *wrapped(const char *pipeline, struct dt_arena *arena) {

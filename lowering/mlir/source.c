@@ -1,9 +1,11 @@
 #include "lowering/mlir/source.h"
 
 #include "core/case.h"
+#include "core/families/function.h"
+#include "ir/functions.h"
 #include "ir/scan.h"
 #include "lowering/mlir/adapter.h"
-#include "lowering/mlir/parts.h"
+#include "lowering/mlir/modules.h"
 
 struct reading {
     const struct dt_mlir_target *mlir;
@@ -54,31 +56,22 @@ static bool is_written_kind(const struct dt_mlir_tool *tool, const struct dt_ir_
     return strcmp(function->name, has_func ? "func.func" : "llvm.func") == 0;
 }
 
-static bool mentions_vectors(const char *cause) {
-    return strstr(cause, "vector") || strstr(cause, "memref") || strstr(cause, "tensor");
+static bool give_pipeline(const struct reading *reading, struct dt_case *any) {
+    struct dt_error ignored;
+    snprintf(dt_case_pipeline(any), DT_MAX_PIPELINE_BYTES, "%s", reading->pipeline);
+    return dt_case_complete(any, &ignored);
 }
 
-static void offer(const struct reading *reading, const struct dt_ir_op *function,
-                  struct dt_mlir_entry *entry) {
+static struct dt_case *plain_case(const struct reading *reading, const struct dt_ir_op *function) {
+    if (!is_written_kind(&reading->mlir->tool, function)) return NULL;
     for (size_t family = 0; family < DT_FAMILY_COUNT; family++) {
         const struct dt_mlir_adapter *adapter = dt_mlir_adapters[family];
         if (!adapter || !adapter->read_function || reading->mlir->missing[family]) continue;
         const char *cause = NULL;
         struct dt_case *any = adapter->read_function(function, reading->arena, &cause);
-        if (any) {
-            struct dt_error error;
-            snprintf(dt_case_pipeline(any), DT_MAX_PIPELINE_BYTES, "%s", reading->pipeline);
-            if (dt_case_complete(any, &error)) {
-                entry->any = any;
-                entry->unsupported = NULL;
-                return;
-            }
-            cause = dt_arena_printf(reading->arena, "%s", error.text);
-        }
-        /* The cause worth counting is that of the family which the function comes nearest to. */
-        if (!entry->unsupported || mentions_vectors(entry->unsupported)) entry->unsupported = cause;
+        if (any && give_pipeline(reading, any)) return any;
     }
-    if (!entry->unsupported) entry->unsupported = function->name;
+    return NULL;
 }
 
 static struct dt_mlir_entry *add_entry(const struct reading *reading, size_t line) {
@@ -88,34 +81,31 @@ static struct dt_mlir_entry *add_entry(const struct reading *reading, size_t lin
     return entry;
 }
 
-static void read_part(const struct reading *reading, const struct dt_mlir_part *part,
-                      size_t first_line) {
+static void read_part(const struct reading *reading, const struct dt_mlir_module *part) {
     struct dt_arena *arena = reading->arena;
-    struct dt_error error;
-    if (part->fate != DT_PART_PRINTED) {
-        size_t line = first_line + (part->error_line > 0 ? part->error_line - 1 : 0);
-        add_entry(reading, line)->error =
-            dt_arena_printf(arena, "%s: %s", reading->mlir->tool.command, part->result);
+    if (!part->ir) {
+        const char *command = reading->mlir->tool.command, *why = part->failure.text;
+        add_entry(reading, part->lines_before + DT_MAX(part->error_line, 1U))->error =
+            dt_starts_with(why, command) ? why : dt_arena_printf(arena, "%s: %s", command, why);
         return;
     }
-    const struct dt_ir_module *module = dt_ir_parse(part->result, arena, &error);
-    if (!module) {
-        add_entry(reading, first_line)->error =
-            dt_arena_printf(arena, "its generic form cannot be read: %s", error.text);
-        return;
-    }
-    struct dt_ir_functions functions = dt_ir_functions(module->first, arena);
-    struct cursor cursor = {part->text, first_line};
+    const struct dt_ir_functions functions = dt_ir_module_functions(part->ir);
+    struct cursor cursor = {part->text, part->lines_before + 1};
     for (size_t i = 0; i < functions.count; i++) {
         const struct dt_ir_op *function = functions.at[i];
         const char *symbol = dt_ir_symbol(function, arena);
         if (symbol) move_to_function(&cursor, symbol);
-        struct dt_mlir_entry *entry = add_entry(reading, cursor.line);
-        entry->function = symbol ? symbol : "";
-        if (is_written_kind(&reading->mlir->tool, function))
-            offer(reading, function, entry);
-        else
-            entry->unsupported = function->name;
+        struct dt_case *plain = plain_case(reading, function);
+        if (!plain && !dt_ir_is_public(function) && dt_ir_has_callers(function)) continue;
+        struct dt_function_case whole = {{&dt_function_family},
+                                         part->text,
+                                         dt_ir_function_name(function, arena),
+                                         .lines_before = part->lines_before,
+                                         .place = i + 1,
+                                         .generic = part->ir};
+        give_pipeline(reading, &whole.head);
+        *add_entry(reading, 0) = (struct dt_mlir_entry){cursor.line, symbol ? symbol : "",
+                                                        dt_case_copy(&whole.head, arena), plain};
     }
 }
 
@@ -123,7 +113,7 @@ bool dt_mlir_read_source(struct dt_target *target, const char *text, size_t leng
                          const char *pipeline, struct dt_mlir_entries *entries,
                          struct dt_arena *arena, struct dt_error *error) {
     const struct reading reading = {(const struct dt_mlir_target *)target,
-                                    pipeline ? pipeline : "canonicalize", entries, arena};
+                                    pipeline ? pipeline : DT_FUNCTION_USUAL_PASSES, entries, arena};
     *entries = (struct dt_mlir_entries){0};
     if (length > DT_MAX_MLIR_BYTES)
         return DT_FAIL(error, "an .mlir file has at most %d bytes", DT_MAX_MLIR_BYTES);
@@ -132,20 +122,20 @@ bool dt_mlir_read_source(struct dt_target *target, const char *text, size_t leng
         return DT_FAIL(error, "a pipeline has fewer than %d bytes", DT_MAX_PIPELINE_BYTES);
 
     /* A part starts with the newline that ends its separator's line. */
-    DT_LIST(struct dt_mlir_part) parts = {0};
+    DT_LIST(struct dt_mlir_module) parts = {0};
+    size_t lines = 0;
     for (char *rest = dt_arena_text(arena, text, length); rest;) {
-        *DT_APPEND(arena, parts.at, parts.count) = (struct dt_mlir_part){.text = rest};
+        *DT_APPEND(arena, parts.at, parts.count) = (struct dt_mlir_module){rest, lines};
         char *separator = strstr(rest, DT_MLIR_SEPARATOR);
+        if (separator) lines += count_newlines(rest, separator);
         rest = separator ? strchr(separator, '\n') : NULL;
         if (separator) *separator = '\0';
     }
-    const struct dt_mlir_run run = {&reading.mlir->tool, "",
-                                    DT_MLIR_PROBE_SECONDS + target->options.timeout_seconds,
-                                    .takes_any_dialect = true};
-    if (!dt_mlir_decide_parts(&run, parts.at, parts.count, arena, error)) return false;
-    for (size_t i = 0, line = 1; i < parts.count; i++) {
-        read_part(&reading, &parts.at[i], line);
-        line += count_newlines(parts.at[i].text, strchr(parts.at[i].text, '\0'));
-    }
+    if (!dt_mlir_run_modules(&reading.mlir->tool, "",
+                             DT_MLIR_PROBE_SECONDS + target->options.timeout_seconds, parts.at,
+                             parts.count, arena, error))
+        return false;
+    for (size_t i = 0; i < parts.count; i++)
+        read_part(&reading, &parts.at[i]);
     return true;
 }

@@ -1,16 +1,16 @@
-/* A user's .mlir file as cases, one a function. */
+/* A user's .mlir file as cases: one for each function, less the private ones that others call. */
 #ifndef DT_LOWERING_MLIR_SOURCE_H
 #define DT_LOWERING_MLIR_SOURCE_H
 
 #include "lowering/target.h"
 
-/* Exactly one of `any`, `unsupported` and `error` is set. */
+/* Either `any` or `error` is set. */
 struct dt_mlir_entry {
-    size_t line;             /* in the file, from 1 */
-    const char *function;    /* its name; NULL with `error` */
-    struct dt_case *any;     /* complete, and with its pipeline */
-    const char *unsupported; /* the cause to count, such as an operation's name */
-    const char *error;       /* why the tool rejects one part between `// -----` lines */
+    size_t line;           /* in the file, from 1 */
+    const char *function;  /* its name; NULL with `error` */
+    struct dt_case *any;   /* complete, and with its pipeline */
+    struct dt_case *plain; /* the same function as a case of fold or vector, if it is one */
+    const char *error;     /* why the tool rejects one part between `// -----` lines */
 };
 
 struct dt_mlir_entries {

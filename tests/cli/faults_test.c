@@ -9,9 +9,9 @@ static json_int_t count_of(const json_t *verdicts, const char *name) {
 static void the_engine_agrees_with_the_oracle(void **state) {
     (void)state;
     const json_t *summary = test_last_json(
-        test_expect(0, "difftest fuzz --seed 1 --cases %d --json", 20000 * DT_FAMILY_COUNT));
+        test_expect(0, "difftest fuzz --seed 1 --cases %d --json", 20000 * DT_ENGINE_FAMILY_COUNT));
     assert_int_equal(count_of(summary, "findings"), 0);
-    for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
+    for (size_t id = 0; id < DT_ENGINE_FAMILY_COUNT; id++) {
         const struct dt_family *family = dt_families[id];
         const json_t *verdicts =
             json_object_get(json_object_get(summary, "families"), family->name);

@@ -46,7 +46,7 @@ static void the_schemas_have_exactly_the_keys_that_are_read(void **state) {
     struct dt_error error;
     json_t *cases = dt_file_json(DT_SOURCE_FOLDER "/docs/schemas/case.json", &error);
     json_t *answers = dt_file_json(DT_SOURCE_FOLDER "/docs/schemas/answer.json", &error);
-    for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
+    for (size_t id = 0; id < DT_ENGINE_FAMILY_COUNT; id++) {
         const struct dt_family *family = dt_families[id];
         expect_keys(cases, family->name, &family->case_record, CASE_LABELS);
         expect_keys(answers, family->name, &family->program_record, 0);

@@ -25,7 +25,7 @@ static void generated_cases_and_their_answers_survive_json(void **state) {
     const struct dt_series series = dt_series_seeded(&engine->scope, 7);
     const struct dt_terms terms = {.fold_depth = engine->fold_depth};
     struct dt_arena arena = {0};
-    for (uint64_t number = 0; number < UINT64_C(1000) * DT_FAMILY_COUNT; number++) {
+    for (uint64_t number = 0; number < UINT64_C(1000) * DT_ENGINE_FAMILY_COUNT; number++) {
         dt_arena_reset(&arena);
         const struct dt_case *any = dt_series_case(&series, number, &arena);
         const char *text = dt_json_in_arena(dt_case_write(any), &arena);

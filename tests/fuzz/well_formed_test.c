@@ -19,7 +19,7 @@ static void assert_cases_read_back(const struct dt_scope *scope, uint64_t count)
 
 static void strained_cases_read_back(void **state) {
     (void)state;
-    assert_cases_read_back(&test_target("engine")->scope, UINT64_C(10000) * DT_FAMILY_COUNT);
+    assert_cases_read_back(&test_target("engine")->scope, UINT64_C(10000) * DT_ENGINE_FAMILY_COUNT);
 }
 
 static void strained_dma_cases_read_back(void **state) {

@@ -9,7 +9,7 @@ static void every_family_is_guided_and_the_engine_passes(void **state) {
         test_expect(0, "difftest fuzz --guided --seed 1 --cases 3500 --jobs 2 --json"));
     assert_int_equal(test_number(summary, "cases"), 3500);
     assert_int_equal(test_number(summary, "findings"), 0);
-    for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
+    for (size_t id = 0; id < DT_ENGINE_FAMILY_COUNT; id++) {
         const char *family = dt_families[id]->name;
         assert_true(test_number(json_object_get(json_object_get(summary, "families"), family),
                                 "agree") > 100);

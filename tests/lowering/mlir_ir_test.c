@@ -172,7 +172,7 @@ static void affine_maps_evaluate_as_printed(void **state) {
 
 static void unknown_passes_run_only_if_named(void **state) {
     (void)state;
-    static const struct dt_mlir_pass known[] = {{"cse"}, {"narrow", "widths depth"}};
+    static const struct dt_mlir_pass known[] = {{"cse"}, {"narrow", "widths depth"}, {NULL}};
     static const struct {
         const char *pipeline, *named;
         bool allowed;
@@ -191,7 +191,7 @@ static void unknown_passes_run_only_if_named(void **state) {
     };
     struct dt_error error;
     for (size_t i = 0; i < DT_COUNT(rows); i++)
-        if (dt_mlir_pipeline_allowed(rows[i].pipeline, known, 2, rows[i].named, &error) !=
+        if (dt_mlir_pipeline_allowed(rows[i].pipeline, known, rows[i].named, &error) !=
             rows[i].allowed)
             fail_msg("%s", rows[i].pipeline);
 }

@@ -20,7 +20,7 @@ static void build_sh_leaves_targets_and_seeds(void **state) {
         ".clusterfuzzlite/build.sh");
     test_expect(0, "nm out/difftest-fuzz-tdm >symbols && grep -q given_engine symbols && grep -q "
                    "__asan_init symbols");
-    for (size_t id = 0; id < DT_FAMILY_COUNT; id++)
+    for (size_t id = 0; id < DT_ENGINE_FAMILY_COUNT; id++)
         check_target("fuzz", dt_families[id]->name);
     check_target("read", "cases");
     check_target("read", "answers");

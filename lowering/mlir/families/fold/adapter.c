@@ -23,6 +23,7 @@ static const struct dt_mlir_pass known_passes[] = {
     {"convert-index-to-llvm"},
     {"convert-func-to-llvm"},
     {"reconcile-unrealized-casts"},
+    {NULL},
 };
 
 /* What generated pipelines are made of. The first few work on any dialect. */
@@ -194,7 +195,6 @@ static bool write_reproducer(const struct dt_mlir_target *mlir, const struct dt_
 
 const struct dt_mlir_adapter dt_fold_mlir = {
     .passes = known_passes,
-    .pass_count = DT_COUNT(known_passes),
     .scope = set_scope,
     .lower = lower,
     .read_function = dt_mlir_fold_read_case,

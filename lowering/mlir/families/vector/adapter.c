@@ -5,6 +5,7 @@
 #include "lowering/mlir/families/vector/passes.h"
 #include "lowering/mlir/families/vector/read.h"
 #include "lowering/mlir/families/vector/write.h"
+#include "lowering/mlir/parts.h"
 
 #include <string.h>
 
@@ -63,12 +64,6 @@ static struct dt_mlir_piece write_piece(const struct dt_vector_case *vector, siz
     return piece;
 }
 
-/* No pass promises to take every function, so one that declines is not at fault. */
-static struct dt_answer answer_failure(struct dt_answer failure, struct dt_arena *arena) {
-    if (failure.kind != DT_ANSWER_REFUSED) return failure;
-    return dt_unsupported(dt_arena_text(arena, failure.text, strcspn(failure.text, "0123456789<")));
-}
-
 static bool lower(struct dt_mlir_target *mlir, const struct dt_case *const *cases, size_t count,
                   struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error) {
     struct dt_mlir_piece *pieces = DT_NEW(arena, struct dt_mlir_piece, count);
@@ -82,7 +77,7 @@ static bool lower(struct dt_mlir_target *mlir, const struct dt_case *const *case
     for (size_t i = 0; i < count; i++) {
         struct dt_vector_program *program = DT_NEW(arena, struct dt_vector_program, 1);
         if (pieces[i].text && !pieces[i].output)
-            answers[i] = answer_failure(pieces[i].failure, arena);
+            answers[i] = dt_mlir_declined(pieces[i].failure, arena);
         if (!pieces[i].function ||
             dt_vector_read_mlir(pieces[i].function, &program->function, arena))
             continue;
@@ -120,7 +115,6 @@ static bool write_reproducer(const struct dt_mlir_target *mlir, const struct dt_
 
 const struct dt_mlir_adapter dt_vector_mlir = {
     .passes = dt_vector_known_passes,
-    .pass_count = DT_VECTOR_KNOWN_PASSES,
     .scope = narrow_scope,
     .lower = lower,
     .read_function = read_function,

@@ -31,6 +31,7 @@ const struct dt_mlir_pass dt_vector_known_passes[] = {
     {"test-vector-transfer-unrolling-patterns"},
     {"test-vector-transferop-opt"},
     {"test-vector-unrolling-patterns"},
+    {NULL},
 };
 
 #define BUFFERIZE "one-shot-bufferize{" DT_VECTOR_BUFFERIZE_OPTIONS "}"

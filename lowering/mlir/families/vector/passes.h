@@ -16,9 +16,7 @@
  * and with shape casts between any two shapes. */
 enum { DT_VECTOR_FIRST_MAJOR = 19, DT_VECTOR_MODERN_MAJOR = 22 };
 
-enum { DT_VECTOR_KNOWN_PASSES = 25 };
-
-extern const struct dt_mlir_pass dt_vector_known_passes[DT_VECTOR_KNOWN_PASSES];
+extern const struct dt_mlir_pass dt_vector_known_passes[];
 
 /* Adds those that the tool has. */
 void dt_vector_list_passes(const struct dt_mlir_tool *tool, struct dt_family_scope *scope,

@@ -406,7 +406,7 @@ static bool read_argument(struct reader *reader, const struct dt_ir_op *source,
                           const struct dt_ir_value *argument) {
     struct dt_ir_numbers known;
     const char *name =
-        dt_arena_printf(reader->arena, DT_VECTOR_RUN_TIME_ATTRIBUTE "%zu", argument->position);
+        dt_arena_printf(reader->arena, DT_RUN_TIME_ATTRIBUTE "%zu", argument->position);
     if (!read_ints(reader, source, name, &known)) known.count = 0;
     if (strcmp(argument->type->text, "index") == 0) {
         *slot_of(reader, argument) =

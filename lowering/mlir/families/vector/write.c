@@ -208,7 +208,7 @@ static void write_index_constants(const struct dt_vector_case *vector, FILE *out
 }
 
 static void start_run_time_attribute(FILE *out, size_t argument, size_t *written) {
-    fprintf(out, "%s" DT_VECTOR_RUN_TIME_ATTRIBUTE "%zu = array<i64: ",
+    fprintf(out, "%s" DT_RUN_TIME_ATTRIBUTE "%zu = array<i64: ",
             (*written)++ == 0 ? "\n    attributes {" : ">, ", argument);
 }
 

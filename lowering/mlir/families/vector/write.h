@@ -2,13 +2,10 @@
 #ifndef DT_LOWERING_MLIR_FAMILIES_VECTOR_WRITE_H
 #define DT_LOWERING_MLIR_FAMILIES_VECTOR_WRITE_H
 
+#include "core/families/function.h"
 #include "core/families/vector.h"
 
 #include <stdio.h>
-
-/* What is known of argument N only at run time is in the function's attribute of this name and N:
- * the value of an index, the shape of a tensor, or the elements of a vector. */
-#define DT_VECTOR_RUN_TIME_ATTRIBUTE "difftest.arg"
 
 enum {
     DT_VECTOR_MAX_INDEX_ARGUMENTS = DT_VECTOR_MAX_OPS * DT_VECTOR_ATTRIBUTES * DT_VECTOR_MAX_RANK

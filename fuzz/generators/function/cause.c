@@ -1,0 +1,103 @@
+/* The cause of a finding is the pass at fault and the operations that shrinking leaves, as in
+ * "scf-for-loop-peeling: scf.for". One bug should have few causes, and two bugs not the same. */
+#include "fuzz/generators/function/parts.h"
+
+#include "ir/scan.h"
+#include "lowering/mlir/pipeline.h"
+
+#include <stdlib.h>
+
+/* A case needs some operations only to show a value, and any others would do as well. So only those
+ * of the first rank that it has are named. */
+enum rank { SHAPES_THE_BUG, MOVES_AN_ELEMENT, COMPUTES, FRAMES };
+
+static bool ends_in(const char *name, const char *const *endings) {
+    const char *last = strrchr(name, '.');
+    for (; *endings; endings++)
+        if (last && strcmp(last + 1, *endings) == 0) return true;
+    return false;
+}
+
+static enum rank rank_of(const char *name) {
+    static const char *const frames[] = {
+        "func",           "module",   "return", "yield",       "constant", "condition",
+        "named_sequence", "sequence", "match",  "in_parallel", NULL};
+    static const char *const moves[] = {"load", "store", "alloc", "alloca", "empty",
+                                        "dim",  "call",  "apply", NULL};
+    if (ends_in(name, frames)) return FRAMES;
+    if (dt_starts_with(name, "arith.") || dt_starts_with(name, "index.") ||
+        dt_starts_with(name, "math.") || dt_starts_with(name, "complex.") ||
+        dt_starts_with(name, "ub."))
+        return COMPUTES;
+    const bool moves_element = !dt_starts_with(name, "vector.") && ends_in(name, moves);
+    return moves_element || strcmp(name, "tensor.extract") == 0 ||
+                   strcmp(name, "tensor.insert") == 0 || dt_starts_with(name, "test.")
+               ? MOVES_AN_ELEMENT
+               : SHAPES_THE_BUG;
+}
+
+static int by_text(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* Read from the text, which a case that crashed the tool has too: a word with a dot in it, at the
+ * start of a line or after the names of its results. */
+static struct dt_words operations_in(const char *text, struct dt_arena *arena) {
+    struct dt_words names = {0};
+    for (const char *at = text; *at; at += strcspn(at, "\n{"), at += *at != '\0') {
+        at += strspn(at, " \t");
+        if (*at == '%') at += strcspn(at, "=\n");
+        at += strspn(at, "= \"");
+        size_t length = 0;
+        while (dt_scan_is_word(at[length]))
+            length++;
+        const bool is_attribute =
+            strncmp(at + length, " =", 2) == 0 || at[length] == '}' || at[length] == ',';
+        if (memchr(at, '.', length) && !is_attribute && !dt_scan_is_digit(*at))
+            *DT_APPEND(arena, names.at, names.count) = dt_arena_text(arena, at, length);
+        if (*at == '/') at += strcspn(at, "\n");
+    }
+    if (names.count > 0) qsort((void *)names.at, names.count, sizeof *names.at, by_text);
+    return names;
+}
+
+static const char *passes_of(const struct dt_function_case *function, struct dt_arena *arena) {
+    const struct dt_words names = dt_mlir_pipeline_names(function->passes, arena);
+    const char *text = "";
+    for (size_t i = 0; i < names.count; i++)
+        text = dt_arena_printf(arena, "%s%s%s", text, i > 0 ? "," : "", names.at[i]);
+    return text;
+}
+
+const char *dt_function_name_cause(const struct dt_trial *trial, const struct dt_answer *answer) {
+    (void)answer;
+    const struct dt_function_case *function = (const struct dt_function_case *)trial->any;
+    const struct dt_words names = operations_in(function->ir, trial->arena);
+    const bool runs_script = strstr(function->passes, "transform");
+    enum rank first = COMPUTES;
+    for (size_t i = 0; i < names.count; i++)
+        if (!dt_starts_with(names.at[i], "transform.")) first = DT_MIN(first, rank_of(names.at[i]));
+    const char *cause = dt_arena_printf(trial->arena, "%s:", passes_of(function, trial->arena));
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.at[i];
+        const bool is_named = dt_starts_with(name, "transform.")
+                                  ? runs_script && rank_of(name) != FRAMES
+                                  : rank_of(name) == first;
+        if (is_named && (i == 0 || strcmp(name, names.at[i - 1]) != 0))
+            cause = dt_arena_printf(trial->arena, "%s %s", cause, name);
+    }
+    return cause;
+}
+
+/* The case has the cause's passes and all of its operations. */
+bool dt_function_resembles(const struct dt_trial *trial, const struct dt_answer *answer,
+                           const char *cause) {
+    (void)answer;
+    const struct dt_function_case *function = (const struct dt_function_case *)trial->any;
+    const size_t length = strcspn(cause, ":");
+    const char *passes = passes_of(function, trial->arena);
+    if (cause[length] != ':' || !memmem(passes, strlen(passes), cause, length)) return false;
+    for (const char *name = cause + length + 1; *name++ == ' '; name += strcspn(name, " "))
+        if (!memmem(function->ir, strlen(function->ir), name, strcspn(name, " "))) return false;
+    return true;
+}

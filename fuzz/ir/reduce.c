@@ -1,0 +1,357 @@
+#include "fuzz/ir/reduce.h"
+
+#include "ir/attributes.h"
+#include "ir/edit.h"
+#include "ir/functions.h"
+#include "ir/print.h"
+
+#include <string.h>
+
+/* Every candidate is a copy of the module, so a large one gets only the edits that cut most. */
+enum { MOST_COPIED_OPERATIONS = 40000, LINE_WEIGHT = 4096, VALUE_WEIGHT = 256, DIGIT_WEIGHT = 8 };
+
+/* One edit of one copy. */
+struct edit {
+    const struct dt_reduction *reduction;
+    struct dt_ir_module *module;
+    struct dt_ir_op *function, *op;
+    size_t choice; /* which of the edit's ways; they are tried from 0 until there is no more */
+};
+
+enum outcome { NO_MORE, NOT_THIS_WAY, EDITED };
+
+static struct dt_ir_block *entry_of(const struct edit *edit) {
+    return (struct dt_ir_block *)dt_ir_entry(edit->function, 0);
+}
+
+static bool is_terminator(const struct dt_ir_op *op) {
+    return !op->next && op->results.count == 0;
+}
+
+static bool is_inside(const struct dt_ir_op *op, const struct dt_ir_op *holder) {
+    while (op && op != holder)
+        op = dt_ir_parent(op);
+    return op != NULL;
+}
+
+static bool is_constant(const struct dt_ir_op *op) {
+    return op && op->operands.count == 0 && strstr(op->name, "constant");
+}
+
+/* ---- Standing in for a value ---- */
+
+static const struct dt_ir_value *constant_before(struct dt_ir_op *next,
+                                                 const struct dt_ir_type *type, int number) {
+    if (type->container > DT_IR_TENSOR || type->scalar != DT_IR_NUMBER || type->is_unranked ||
+        strchr(type->text, '?'))
+        return NULL;
+    struct dt_ir_op *constant = dt_ir_insert(next, "arith.constant", type);
+    dt_ir_set_attribute(constant, "value",
+                        dt_arena_printf(next->module->arena,
+                                        type->item == type ? "%d%s : %s" : "dense<%d%s> : %s",
+                                        number, dt_ir_holds_floats(type) ? ".0" : "", type->text));
+    return constant->results.at;
+}
+
+static const struct dt_ir_value *new_argument(const struct edit *edit,
+                                              const struct dt_ir_type *type) {
+    const struct dt_reduction *reduction = edit->reduction;
+    if (reduction->keeps_interface || reduction->arguments.are_given ||
+        !is_inside(edit->op, edit->function))
+        return NULL;
+    return dt_ir_add_argument(entry_of(edit), type);
+}
+
+static const struct dt_ir_value *operand_like(const struct dt_ir_op *op,
+                                              const struct dt_ir_type *type, size_t skipped) {
+    for (size_t i = op->operands.count; i-- > 0;)
+        if (op->operands.at[i]->type == type && skipped-- == 0) return op->operands.at[i];
+    return NULL;
+}
+
+enum { BY_ARGUMENT, BY_ZERO, BY_ONE, BY_OPERAND, STAND_IN_COUNT = BY_OPERAND + 3 };
+
+static bool replace_results(const struct edit *edit, struct dt_ir_op *op, size_t way) {
+    for (size_t i = 0; i < op->results.count; i++) {
+        const struct dt_ir_value *result = &op->results.at[i];
+        if (dt_ir_use_count(edit->module, result) == 0) continue;
+        const struct dt_ir_value *other = way == BY_ARGUMENT ? new_argument(edit, result->type)
+                                          : way >= BY_OPERAND
+                                              ? operand_like(op, result->type, way - BY_OPERAND)
+                                              : constant_before(op, result->type, way == BY_ONE);
+        if (!other) return false;
+        dt_ir_replace_uses(edit->module, result, other);
+    }
+    dt_ir_erase(op);
+    return true;
+}
+
+/* ---- The edits ---- */
+
+static enum outcome replace(struct edit *edit) {
+    if (is_terminator(edit->op) ||
+        edit->choice == (edit->op->results.count > 0 ? STAND_IN_COUNT : 1))
+        return NO_MORE;
+    return replace_results(edit, edit->op, edit->choice) ? EDITED : NOT_THIS_WAY;
+}
+
+/* From a block's first operation: one of its halves, quarters and so on. */
+static enum outcome cut_stretch(struct edit *edit) {
+    size_t length = 0, parts = 2, part = edit->choice;
+    for (const struct dt_ir_op *op = edit->op; op->next; op = op->next)
+        length++;
+    for (; part >= parts; parts *= 2)
+        part -= parts;
+    if (edit->op != edit->op->block->first || length < 3 * parts || parts > 16) return NO_MORE;
+    struct dt_ir_op *op = edit->op;
+    for (size_t i = 0; i < length * (part + 1) / parts; i++) {
+        struct dt_ir_op *next = op->next;
+        if (i >= length * part / parts && !is_constant(op))
+            (void)(replace_results(edit, op, BY_OPERAND) ||
+                   replace_results(edit, op, BY_ARGUMENT) || replace_results(edit, op, BY_ONE));
+        op = next;
+    }
+    return EDITED;
+}
+
+static struct dt_ir_op *only_return(const struct edit *edit) {
+    const struct dt_ir_block *body = dt_ir_body(edit->function);
+    return body && !edit->reduction->keeps_interface ? (struct dt_ir_op *)body->last : NULL;
+}
+
+/* The function ends here, and gives one of this operation's results. */
+static enum outcome return_early(struct edit *edit) {
+    struct dt_ir_op *end = only_return(edit), *op = edit->op;
+    if (!end || op->block != end->block || is_constant(op) || edit->choice == op->results.count)
+        return NO_MORE;
+    dt_ir_set_operands(end, (const struct dt_ir_value *[]){&op->results.at[edit->choice]}, 1);
+    op->next = end;
+    return EDITED;
+}
+
+static enum outcome return_less(struct edit *edit) {
+    if (edit->op != only_return(edit) || edit->choice == edit->op->operands.count) return NO_MORE;
+    dt_ir_erase_operand(edit->op, edit->choice);
+    return EDITED;
+}
+
+/* A region's operations take its holder's place, as for one turn of a loop or one arm of a branch.
+ * Carried values come last among both the operands and the arguments. */
+static enum outcome hoist_region(struct edit *edit) {
+    struct dt_ir_op *op = edit->op;
+    if (edit->choice == op->regions.count) return NO_MORE;
+    const struct dt_ir_block *body = dt_ir_entry(op, edit->choice);
+    if (!body || !body->last || op->regions.at[edit->choice].blocks.count > 1 ||
+        body->last->operands.count != op->results.count)
+        return NOT_THIS_WAY;
+    for (size_t i = 0; i < body->arguments.count; i++) {
+        const struct dt_ir_value *argument = &body->arguments.at[i];
+        const size_t from_end = body->arguments.count - i;
+        const size_t place = from_end <= op->results.count ? op->operands.count - from_end : i;
+        const struct dt_ir_value *value =
+            place < op->operands.count && op->operands.at[place]->type == argument->type
+                ? op->operands.at[place]
+                : constant_before(op, argument->type, 0);
+        if (!value) return NOT_THIS_WAY;
+        dt_ir_replace_uses(edit->module, argument, value);
+    }
+    for (size_t i = 0; i < op->results.count; i++)
+        dt_ir_replace_uses(edit->module, &op->results.at[i], body->last->operands.at[i]);
+    while (body->first != body->last)
+        dt_ir_move_before(body->first, op);
+    dt_ir_erase(op);
+    return EDITED;
+}
+
+/* What a loop carries or a branch yields: its uses get the initial value, if there is one. */
+static enum outcome drop_result(struct edit *edit) {
+    struct dt_ir_op *op = edit->op;
+    const size_t place = edit->choice, from_end = op->results.count - place;
+    if (op->regions.count == 0 || place == op->results.count) return NO_MORE;
+    const struct dt_ir_block *first = dt_ir_entry(op, 0);
+    const bool is_carried = first && first->arguments.count >= op->results.count &&
+                            op->operands.count >= op->results.count;
+    const struct dt_ir_value *initial =
+        is_carried ? op->operands.at[op->operands.count - from_end] : NULL;
+    if (initial) dt_ir_replace_uses(edit->module, &op->results.at[place], initial);
+    if (dt_ir_use_count(edit->module, &op->results.at[place]) > 0) return NOT_THIS_WAY;
+    for (size_t r = 0; r < op->regions.count; r++) {
+        struct dt_ir_block *body = (struct dt_ir_block *)dt_ir_entry(op, r);
+        if (!body || !body->last || body->last->operands.count < from_end ||
+            (initial && body->arguments.count < from_end))
+            return NOT_THIS_WAY;
+        dt_ir_erase_operand((struct dt_ir_op *)body->last, body->last->operands.count - from_end);
+        if (!initial) continue;
+        dt_ir_replace_uses(edit->module, &body->arguments.at[body->arguments.count - from_end],
+                           initial);
+        dt_ir_erase_argument(body, body->arguments.count - from_end);
+    }
+    if (initial) dt_ir_erase_operand(op, op->operands.count - from_end);
+    dt_ir_erase_result(op, place);
+    return EDITED;
+}
+
+/* Flags, hints and marks; and a mask or the like, where it is an operand that may be absent. */
+static enum outcome drop_detail(struct edit *edit) {
+    struct dt_ir_op *op = edit->op;
+    if (edit->choice > op->attributes.count) return NO_MORE;
+    if (edit->choice == op->attributes.count) {
+        const struct dt_ir_type *last =
+            op->operands.count > 2 ? op->operands.at[op->operands.count - 1]->type : NULL;
+        if (!last || last->element.bits != 1 || op->regions.count > 0) return NO_MORE;
+        dt_ir_erase_operand(op, op->operands.count - 1);
+        return EDITED;
+    }
+    const struct dt_ir_attribute *attribute = &op->attributes.at[edit->choice];
+    const bool is_flag = strcmp(attribute->text, "unit") == 0 || strstr(attribute->name, "Flags") ||
+                         strcmp(attribute->name, "fastmath") == 0;
+    if ((!is_flag && !strchr(attribute->name, '.')) || dt_ir_has_word(attribute->text, "none"))
+        return NOT_THIS_WAY;
+    dt_ir_set_attribute(op, attribute->name, NULL);
+    return EDITED;
+}
+
+static enum outcome lower_constant(struct edit *edit) {
+    int64_t number;
+    if (!dt_ir_is(edit->op, "arith.constant") || edit->choice == 3 ||
+        dt_ir_holds_floats(edit->op->results.at[0].type) ||
+        !dt_ir_int(dt_ir_attribute(edit->op, "value"), &number) || (number >= -2 && number <= 2))
+        return NO_MORE;
+    number = edit->choice == 0   ? (number < 0 ? -1 : 2)
+             : edit->choice == 1 ? number / 2
+                                 : number / 16;
+    dt_ir_set_attribute(edit->op, "value",
+                        dt_arena_printf(edit->module->arena, "%" PRId64 " : %s", number,
+                                        edit->op->results.at[0].type->text));
+    return EDITED;
+}
+
+/* ---- What an edit leaves unused ---- */
+
+static size_t *count_uses(const struct dt_ir_module *module) {
+    size_t *uses = DT_NEW(module->arena, size_t, module->value_count);
+    for (const struct dt_ir_op *op = module->first; op; op = dt_ir_walk(op, NULL))
+        for (size_t i = 0; i < op->operands.count; i++)
+            uses[op->operands.at[i]->id]++;
+    return uses;
+}
+
+static bool is_unused(const struct dt_ir_op *op, const size_t *uses) {
+    for (size_t i = 0; i < op->results.count; i++)
+        if (uses[op->results.at[i].id] > 0) return false;
+    return op->results.count > 0;
+}
+
+/* What was unused before may be what the bug needs, and waits for an edit of its own. */
+static void sweep(struct edit *edit, const size_t *uses_before, size_t count_before) {
+    for (bool has_erased = true; has_erased;) {
+        const size_t *uses = count_uses(edit->module);
+        has_erased = false;
+        for (const struct dt_ir_op *op = edit->module->first, *next; op; op = next) {
+            next = dt_ir_walk(op, NULL);
+            if (!is_unused(op, uses) || !op->next || dt_starts_with(op->name, "transform.") ||
+                (op->results.at[0].id < count_before && is_unused(op, uses_before) &&
+                 !is_constant(op)))
+                continue;
+            next = op->next;
+            dt_ir_erase((struct dt_ir_op *)op);
+            has_erased = true;
+        }
+    }
+}
+
+static struct dt_arguments drop_unused_arguments(struct edit *edit) {
+    struct dt_arguments kept = edit->reduction->arguments;
+    struct dt_ir_block *entry = entry_of(edit);
+    const size_t *uses = count_uses(edit->module);
+    for (size_t i = 0; i < edit->function->attributes.count; i++)
+        if (dt_starts_with(edit->function->attributes.at[i].name, "difftest.")) return kept;
+    if (dt_ir_is(edit->function, "llvm.func") ||
+        (kept.are_given && kept.count != entry->arguments.count))
+        return kept;
+    kept.at = dt_arena_copy(edit->reduction->arena, kept.at, kept.count * sizeof *kept.at);
+    for (size_t i = entry->arguments.count; i-- > 0;) {
+        if (uses[entry->arguments.at[i].id] > 0) continue;
+        dt_ir_erase_argument(entry, i);
+        if (kept.are_given)
+            memmove(&kept.at[i], &kept.at[i + 1], (--kept.count - i) * sizeof *kept.at);
+    }
+    return kept;
+}
+
+/* ---- Trying them ---- */
+
+static size_t steps_to(const struct dt_ir_op *wanted) {
+    size_t steps = 0;
+    for (const struct dt_ir_op *op = wanted->module->first; op != wanted; op = dt_ir_walk(op, NULL))
+        steps++;
+    return steps;
+}
+
+static enum outcome try_edit(const struct dt_reduction *reduction,
+                             enum outcome (*apply)(struct edit *edit), size_t steps, size_t choice,
+                             struct dt_arena *scratch) {
+    dt_arena_reset(scratch);
+    struct dt_ir_module *module = dt_ir_clone(reduction->function->module, scratch);
+    struct edit edit = {reduction, module, dt_ir_nth(module, steps_to(reduction->function)),
+                        dt_ir_nth(module, steps), choice};
+    const size_t *uses = count_uses(module), count = module->value_count;
+    const enum outcome outcome = apply ? apply(&edit) : EDITED;
+    if (outcome != EDITED) return outcome;
+    sweep(&edit, uses, count);
+    const struct dt_arguments arguments = drop_unused_arguments(&edit);
+    dt_ir_retype_function(edit.function);
+    reduction->offer(dt_ir_print(module, reduction->arena), arguments, reduction->context);
+    return outcome;
+}
+
+static bool is_in_function(const struct dt_ir_op *op) {
+    while ((op = dt_ir_parent(op)))
+        if (dt_ir_attribute(op, "function_type")) return true;
+    return false;
+}
+
+void dt_reduce(const struct dt_reduction *reduction) {
+    static enum outcome (*const edits[])(struct edit * edit) = {
+        cut_stretch, return_less, return_early, hoist_region,
+        drop_result, replace,     drop_detail,  lower_constant};
+    const struct dt_ir_module *module = reduction->function->module;
+    struct dt_arena scratch = {0};
+    const struct dt_ir_module *slice = dt_ir_slice(reduction->function, &scratch);
+    reduction->offer(dt_ir_print(slice, reduction->arena), reduction->arguments,
+                     reduction->context);
+    size_t copies = 4 * slice->value_count < module->value_count && module->value_count > 400
+                        ? 0
+                        : MOST_COPIED_OPERATIONS / (module->value_count + 1) + 40;
+    if (copies > 0) try_edit(reduction, NULL, 0, 0, &scratch);
+    for (size_t kind = 0; kind < DT_COUNT(edits); kind++) {
+        size_t steps = 0;
+        for (const struct dt_ir_op *op = module->first; op; op = dt_ir_walk(op, NULL), steps++) {
+            if (!is_in_function(op)) continue;
+            enum outcome outcome = NOT_THIS_WAY;
+            for (size_t choice = 0; copies > 0 && outcome != NO_MORE; choice++) {
+                outcome = try_edit(reduction, edits[kind], steps, choice, &scratch);
+                copies -= outcome == EDITED;
+            }
+        }
+    }
+    dt_arena_free(&scratch);
+}
+
+uint64_t dt_ir_weight(const char *text) {
+    uint64_t weight = 0;
+    for (const char *at = text; *at; at++) {
+        if (*at == '%') {
+            at += strspn(at + 1, "0123456789");
+            weight += VALUE_WEIGHT;
+            continue;
+        }
+        weight += *at == '\n'                ? LINE_WEIGHT
+                  : *at >= '2' && *at <= '9' ? DIGIT_WEIGHT + (uint64_t)(*at - '0')
+                                             : DIGIT_WEIGHT;
+    }
+    /* A constant is less to read than what it stands for. */
+    for (const char *at = text; (at = strstr(at, "arith.constant")); at++)
+        weight -= DT_MIN(weight, (uint64_t)LINE_WEIGHT / 2);
+    return weight;
+}

@@ -1,0 +1,166 @@
+#include "oracle/judge/function/assumptions.h"
+
+#include "oracle/interp/layout.h"
+
+#include <string.h>
+
+/* A row holds if its `sign` is in the pipeline, or in the name or an attribute of an operation of a
+ * transform script or of a module around the function; unless `exception` is there too. */
+static const struct assumption {
+    const char *sign, *exception;
+    uint32_t deeds;
+    bool reorders_floats;
+    const char *unjudged;
+} rows[] = {
+    /* Passes.td of the conversions: "index-bitwidth" gives the width of the index type. */
+    {"index-bitwidth=32", .deeds = DT_DID_USE_WIDE_INDEX},
+    {"index-bitwidth=16", .unjudged = "an index of 16 bits"},
+    {"index-bitwidth=8", .unjudged = "an index of 8 bits"},
+    /* DataLayout.md: an entry for `index` gives its width. */
+    {"index = 32", .deeds = DT_DID_USE_WIDE_INDEX},
+    {"index, 32", .deeds = DT_DID_USE_WIDE_INDEX},
+    /* EmulateWideInt.cpp takes an index to fit the widest integer that is supported. */
+    {"emulate-wide-int", .deeds = DT_DID_USE_WIDE_INDEX},
+    /* "force-32bit-vector-indices", which is on by default: indices fit 32 bits. */
+    {"convert-vector-to-llvm", "force-32bit-vector-indices=false", .deeds = DT_DID_TRANSFER_FAR},
+    {"materialize_masks", .deeds = DT_DID_TRANSFER_FAR},
+    {"convert-to-llvm", .deeds = DT_DID_TRANSFER_FAR | DT_DID_PACK_NARROW_LANES},
+    /* LLVM packs a vector of sub-byte elements, and a memref of them is not packed: the lowering
+     * needs narrow-type emulation first. */
+    {"convert-vector-to-llvm", "emulate-narrow", .deeds = DT_DID_PACK_NARROW_LANES},
+    /* Its casts are marked as contractible, so that the rounding between two operations may go. */
+    {"arith-emulate-unsupported-floats", .reorders_floats = true},
+    {"math-extend-to-supported-types", .reorders_floats = true},
+    /* Approximation.h and AlgebraicSimplification.cpp: they give up exactness, and special values.
+     */
+    {"polynomial-approximation", .unjudged = "a pass that approximates"},
+    {"math-algebraic-simplification", .deeds = DT_DID_MEET_SPECIAL_FLOAT, .reorders_floats = true},
+    /* "complex-range": these two do not handle infinities and NaNs. */
+    {"complex-range=basic", .deeds = DT_DID_MEET_SPECIAL_FLOAT},
+    {"complex-range=none", .deeds = DT_DID_MEET_SPECIAL_FLOAT},
+};
+
+static void take_signs(struct dt_assumptions *assumptions, const char *text, const char *pipeline) {
+    for (const struct assumption *row = rows; row < rows + DT_COUNT(rows); row++) {
+        if (!strstr(text, row->sign) || (row->exception && strstr(pipeline, row->exception)))
+            continue;
+        assumptions->deeds |= row->deeds;
+        assumptions->reorders_floats |= row->reorders_floats;
+        if (row->unjudged) assumptions->unjudged = row->unjudged;
+    }
+}
+
+static void take_op(struct dt_assumptions *assumptions, const struct dt_ir_op *op,
+                    const char *pipeline) {
+    take_signs(assumptions, op->name, pipeline);
+    for (size_t i = 0; i < op->attributes.count; i++)
+        if (strcmp(op->attributes.at[i].name, "sym_name") != 0)
+            take_signs(assumptions, op->attributes.at[i].text, pipeline);
+    const struct dt_ir_numbers *sizes = dt_ir_op_ints(op, "static_vector_sizes");
+    if (!sizes || sizes->count == 0) return;
+    if (assumptions->vectorization_count == DT_MAX_VECTORIZATIONS)
+        assumptions->unjudged = "too many vectorizations";
+    else
+        assumptions->vectorizations[assumptions->vectorization_count++] = op;
+}
+
+/* Scripts lie in modules, beside functions. */
+static void take_scripts(struct dt_assumptions *assumptions, const struct dt_ir_op *first,
+                         const char *pipeline) {
+    for (const struct dt_ir_op *top = first; top; top = top->next) {
+        if (dt_ir_is(top, "builtin.module") && dt_ir_entry(top, 0))
+            take_scripts(assumptions, dt_ir_entry(top, 0)->first, pipeline);
+        if (!dt_starts_with(top->name, "transform.")) continue;
+        for (const struct dt_ir_op *op = top; op; op = dt_ir_walk(op, top))
+            take_op(assumptions, op, pipeline);
+    }
+}
+
+struct dt_assumptions dt_assumptions_of(const char *pipeline, const struct dt_ir_op *function) {
+    struct dt_assumptions assumptions = {0};
+    take_signs(&assumptions, pipeline, pipeline);
+    for (const struct dt_ir_op *outer = dt_ir_parent(function); outer; outer = dt_ir_parent(outer))
+        take_op(&assumptions, outer, pipeline);
+    if (strstr(pipeline, "transform"))
+        take_scripts(&assumptions, function->module->first, pipeline);
+    return assumptions;
+}
+
+/* ---- vector_sizes. LinalgTransformOps.td: each is at least the size of its loop. The vectorizer
+ * checks the static ones itself. ---- */
+
+/* Without a map that says which loop an extent belongs to, the least of them all. */
+static int64_t size_for(const struct dt_ir_op *vectorization, const struct dt_ir_affine *loop) {
+    const struct dt_ir_numbers *sizes = dt_ir_op_ints(vectorization, "static_vector_sizes");
+    const struct dt_ir_numbers *scalable = dt_ir_op_ints(vectorization, "scalable_sizes");
+    int64_t least = INT64_MAX;
+    for (size_t d = 0; d < sizes->count; d++) {
+        const bool is_scalable = scalable && d < scalable->count && scalable->at[d];
+        const int64_t size =
+            sizes->at[d] == DT_NONE ? 1 : sizes->at[d] * (is_scalable ? DT_IR_VSCALE : 1);
+        if (loop && loop->kind == DT_IR_AFFINE_OPERAND && (size_t)loop->value == d) return size;
+        least = DT_MIN(least, size);
+    }
+    return least;
+}
+
+static void check_extents(struct dt_thread *thread, const struct dt_ir_op *vectorization,
+                          const struct dt_value *value, const struct dt_ir_affine_map *map) {
+    const struct dt_ir_type *type = value->type;
+    if (type->container != DT_IR_TENSOR && type->container != DT_IR_MEMREF) return;
+    const struct dt_ints shape = dt_shaped_of(thread, value).shape;
+    const bool must_match = dt_ir_attribute(vectorization, "assume_dynamic_dims_match_vec_sizes");
+    for (size_t d = 0; d < type->shape.count; d++) {
+        const int64_t size =
+            size_for(vectorization, map && d < map->results.count ? map->results.at[d] : NULL);
+        if (type->shape.at[d] == DT_NONE &&
+            (shape.at[d] > size || (must_match && shape.at[d] != size)))
+            dt_open_point(thread, "an extent does not fit the script's vector_sizes");
+    }
+}
+
+static void check_vector_sizes(struct dt_thread *thread, const struct dt_assumptions *assumptions,
+                               const struct dt_ir_op *op) {
+    if (!dt_starts_with(op->name, "linalg.") && !strstr(op->name, "pack") &&
+        !dt_ir_is(op, "tensor.pad") && !dt_ir_is(op, "tensor.insert_slice"))
+        return;
+    const struct dt_ir_affine_maps *maps = dt_ir_op_maps(op, "indexing_maps");
+    for (size_t k = 0; k < assumptions->vectorization_count; k++) {
+        for (size_t i = 0; i < op->operands.count; i++)
+            check_extents(thread, assumptions->vectorizations[k], dt_operand(thread, op, i),
+                          maps && i < maps->count ? &maps->at[i] : NULL);
+        if (dt_ir_is(op, "tensor.pad"))
+            check_extents(thread, assumptions->vectorizations[k], dt_slot(thread, op->results.at),
+                          NULL);
+    }
+}
+
+/* Read so, a negative number depends on its width. */
+static bool reads_unsigned(const struct dt_ir_op *op) {
+    const char *end = strchr(op->name, '\0');
+    return end - op->name > 2 && (end[-1] == 'u' || strcmp(end - 2, "ui") == 0);
+}
+
+/* An index that is only passed on, or used as a bound, is too wide all the same. */
+static void note_wide_indices(struct dt_thread *thread, const struct dt_ir_op *op) {
+    for (size_t i = 0; op && i < op->operands.count; i++) {
+        if (op->operands.at[i]->type->element.format != DT_FORMAT_INDEX) continue;
+        const struct dt_value *value = dt_operand(thread, op, i);
+        for (size_t n = 0; value->type->container <= DT_IR_TENSOR && n < value->count; n++)
+            if (value->at[n].bits > INT32_MAX &&
+                (reads_unsigned(op) || value->at[n].bits < (uint64_t)INT32_MIN))
+                thread->world->deeds |= DT_DID_USE_WIDE_INDEX;
+    }
+}
+
+void dt_run_under(struct dt_thread *thread, const struct dt_assumptions *assumptions) {
+    while (thread->frame) {
+        const struct dt_ir_op *op = thread->frame->next;
+        if (assumptions->deeds & DT_DID_USE_WIDE_INDEX) note_wide_indices(thread, op);
+        dt_step(thread);
+        if (assumptions->vectorization_count > 0 && thread->frame)
+            check_vector_sizes(thread, assumptions, op);
+    }
+    if (thread->world->deeds & assumptions->deeds)
+        dt_open_point(thread, "the input breaks what a pass assumes");
+}
