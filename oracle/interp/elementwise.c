@@ -114,7 +114,11 @@ static void allow_reordering(struct dt_scalars *scalars) {
         dt_widen(scalars->out, REORDERED_SPACINGS * dt_float_spacing(largest, type));
 }
 
-/* The error is absolute near 0, as that of exp(x) - 1 is. */
+/* The error is absolute near 0, as that of exp(x) - 1 is. A narrow format is computed in f32. */
+double dt_approximation_slack(double size, struct dt_type type) {
+    return (type.bits < 32 ? 16 : 64) * dt_float_spacing(fmax(size, 1), type);
+}
+
 static void allow_approximation(struct dt_scalars *scalars) {
     const struct dt_type type = scalars->result_type;
     const double number = fabs(dt_real(scalars->out[0], type));
@@ -122,7 +126,7 @@ static void allow_approximation(struct dt_scalars *scalars) {
     if (isfinite(number) && number > dt_float_largest(type) / 2)
         dt_leave_open(scalars->out);
     else if (isfinite(number))
-        dt_widen(scalars->out, DT_APPROXIMATE_SPACINGS * dt_float_spacing(fmax(number, 1), type));
+        dt_widen(scalars->out, dt_approximation_slack(number, type));
 }
 
 /* Notes what a pass may assume away, and makes poison of what the flags rule out. */

@@ -38,8 +38,8 @@ static inline void dt_leave_open(struct dt_element *element) {
     element->mark = DT_MAX(element->mark, (uint8_t)DT_UNSPECIFIED);
 }
 
-/* Libraries and MLIR's own expansions stay within this many spacings of the result's format. */
-enum { DT_APPROXIMATE_SPACINGS = 16 };
+/* How far from a result of this size libraries and MLIR's own expansions may be. */
+double dt_approximation_slack(double size, struct dt_type type);
 
 /* Adds to a float's slack. Too much leaves it open. */
 void dt_widen(struct dt_element *element, double slack);

@@ -183,15 +183,19 @@ static double spread_of(const struct dt_scalars *scalars, double complex result)
     const enum function function = (enum function)scalars->variant;
     const bool grows = function == COS || function == SIN || function == TAN || function == TANH ||
                        function == EXP || function == EXPM1;
+    const double complex a = number_in(scalars, 0), b = number_in(scalars, 1);
+    const bool raises = function == POW || function == POWI;
+    if (raises && !is_moderate(exp(cabs(b * clog(a))), scalars->type)) return INFINITY;
+    const double summed = function == ATAN2 ? cabs(a) + cabs(b) : 0; /* it adds its operands */
     double spread = 0;
     for (size_t i = 0; i < scalars->count; i++) {
         const double size = cabs(number_in(scalars, i));
         if (!is_moderate(size, scalars->type) || (grows && !is_moderate(exp(size), scalars->type)))
             return INFINITY;
-        const double error =
-            scalars->in[i].slack + OPERAND_SPACINGS * dt_float_spacing(size, scalars->type);
+        const double error = scalars->in[i].slack +
+                             OPERAND_SPACINGS * dt_float_spacing(fmax(size, summed), scalars->type);
         for (unsigned corner = 0; corner < 4; corner++) {
-            double complex in[] = {number_in(scalars, 0), number_in(scalars, 1)};
+            double complex in[] = {a, b};
             in[i] += complex_of(corner & 1 ? error : -error, corner & 2 ? error : -error);
             const double moved = cabs(evaluate(function, in[0], in[1]) - result);
             spread = isnan(moved) ? INFINITY : fmax(spread, 2 * moved);
@@ -215,9 +219,7 @@ static void approximately(struct dt_scalars *scalars) {
     const double size = cabs(result);
     const double spread = size < dt_float_largest(type) / 4 ? spread_of(scalars, result) : INFINITY;
     out->has_open_sign = true;
-    dt_widen(out, isinf(spread)
-                      ? spread
-                      : spread + DT_APPROXIMATE_SPACINGS * dt_float_spacing(fmax(size, 1), type));
+    dt_widen(out, isinf(spread) ? spread : spread + dt_approximation_slack(size, type));
     dt_poison_if(scalars,
                  out->mark != DT_EXACT && (scalars->flags & (DT_NO_NANS | DT_NO_INFINITIES)));
 }

@@ -11,12 +11,13 @@ static double reciprocal_root(double x) {
     return 1 / sqrt(x);
 }
 
-#define FUNCTIONS(X)                                                                         \
-    X(acos)                                                                                  \
-    X(acosh)                                                                                 \
-    X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2)   \
-        X(exp10) X(expm1) X(log) X(log10) X(log1p) X(log2) X(reciprocal_root) X(sin) X(sinh) \
-            X(tan) X(tanh) X(sqrt) X(ceil) X(floor) X(round) X(rint) X(trunc)
+#define FUNCTIONS(X)                                                                               \
+    X(acos)                                                                                        \
+    X(acosh)                                                                                       \
+    X(asin)                                                                                        \
+    X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2) X(exp10)        \
+        X(expm1) X(log) X(log10) X(log1p) X(log2) X(reciprocal_root) X(sin) X(sinh) X(tan) X(tanh) \
+            X(sqrt) X(ceil) X(floor) X(round) X(rint) X(trunc)
 #define VARIANT(function) OF_##function,
 #define POINTER(function) function,
 enum { NO_FUNCTION, FUNCTIONS(VARIANT) };
@@ -46,6 +47,8 @@ static void approximately(struct dt_scalars *scalars) {
     double (*const function)(double) = functions[scalars->variant];
     const double x = dt_real_in(scalars, 0), y = function(x), error = operand_error(scalars, x);
     give_near(scalars, y, error > 0 ? function(x - error) : y, error > 0 ? function(x + error) : y);
+    /* log(x + sqrt(x * x + 1)) cancels. */
+    if (function == asinh && x < 0 && error > 0) dt_widen(scalars->out, -x * error);
     const bool repeats = function == sin || function == cos || function == tan;
     if (repeats && error > 0.25) dt_leave_open(scalars->out);
     if (function == tan && fabs(cos(x)) <= 2 * (error + scalars->in[0].slack))
@@ -60,6 +63,19 @@ void dt_real_sine_and_cosine(struct dt_scalars *scalars) {
         dt_run_scalars(row, &one);
         scalars->out[i] = one.out[0];
     }
+}
+
+/* math-expand-ops rounds the product, and vector.fma is lowered to what may. */
+static void multiply_add(struct dt_scalars *scalars) {
+    const struct dt_type type = scalars->type;
+    dt_real_fused(scalars);
+    if (!scalars->thread->world->is_source) return;
+    const double product =
+        dt_real(dt_rounded(dt_real_in(scalars, 0) * dt_real_in(scalars, 1), type), type);
+    const double unfused = dt_real(dt_rounded(product + dt_real_in(scalars, 2), type), type);
+    const double fused = dt_real(scalars->out[0], type);
+    scalars->out[0].has_open_sign = signbit(fused) != signbit(unfused);
+    if (fused != unfused && !isnan(fused)) dt_widen(scalars->out, fabs(fused - unfused));
 }
 
 static void arc_tangent(struct dt_scalars *scalars) {
@@ -135,7 +151,7 @@ const struct dt_meaning dt_math_meanings[] = {
 
     {"math.absf", NULL, dt_real_absolute, "f>f", FAST, DT_MONOTONIC},
     {"math.copysign", NULL, dt_real_copy_sign, "ff>f", FAST},
-    {"math.fma", NULL, dt_real_fused, "fff>f", FAST, DT_ROUNDS},
+    {"math.fma", NULL, multiply_add, "fff>f", FAST, DT_ROUNDS},
     {"math.clampf", NULL, clamp, NULL, 0, DT_MONOTONIC},
     {"math.isnan", NULL, classify, "f>b", 0, DT_MONOTONIC, IS_NAN},
     {"math.isinf", NULL, classify, "f>b", 0, DT_MONOTONIC, IS_INFINITE},
