@@ -51,6 +51,9 @@ bool dt_start_recording(struct dt_call *call) {
 void dt_call_close(struct dt_call *call) {
     dt_junit_free(&call->junit);
     dt_recorder_free(&call->recorder);
+    for (size_t i = 0; i < call->turns.count; i++)
+        if (call->turns.at[i].harness.target != call->harness.target)
+            dt_target_close(call->turns.at[i].harness.target);
     dt_target_close(call->harness.target);
     dt_arena_free(&call->arena);
 }

@@ -14,12 +14,21 @@ enum dt_exit {
     DT_EXIT_CANNOT_RUN = 125,
 };
 
+struct dt_turn {
+    const char *usual; /* the family's name for the target; NULL for the first */
+    struct dt_harness harness;
+    uint32_t failing_classes;
+};
+
 struct dt_call {
     const char *command;
-    struct dt_arguments arguments;
+    struct dt_command_line arguments;
     struct dt_arena arena;
     struct dt_error error; /* `main` prints it if the command ends with one */
     struct dt_harness harness;
+    /* Once a case has needed another target than the first: all that are open, that one first. */
+    DT_LIST(struct dt_turn) turns;
+    enum dt_exit failed_turn; /* why one of them did not open */
     uint32_t failing_classes; /* a bit for each enum dt_class that gives exit status 1 */
     bool scope_names_families;
     struct dt_baseline baseline;

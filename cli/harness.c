@@ -1,6 +1,8 @@
 #include "cli/harness.h"
 
+#include "cli/commands.h"
 #include "core/file.h"
+#include "core/words.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -94,6 +96,47 @@ enum dt_exit dt_open_target(struct dt_call *call, const char *spec, const char *
 enum dt_exit dt_open_given_target(struct dt_call *call) {
     return dt_open_target(call, DT_GIVEN(call, TARGET) ? DT_GIVEN(call, TARGET) : "engine",
                           DT_GIVEN(call, NAME));
+}
+
+/* The first target may be a family's usual one too. */
+static const struct dt_turn *turn_for(const struct dt_call *call, const char *usual) {
+    if (usual == NULL || dt_starts_with(call->turns.at[0].harness.target->options.spec, usual))
+        return call->turns.at;
+    for (size_t i = 1; i < call->turns.count; i++)
+        if (strcmp(call->turns.at[i].usual, usual) == 0) return &call->turns.at[i];
+    return NULL;
+}
+
+bool dt_is_turned_to(const struct dt_call *call, const char *usual) {
+    if (call->turns.count == 0)
+        return usual == NULL || dt_starts_with(call->harness.target->options.spec, usual);
+    const struct dt_turn *turn = turn_for(call, usual);
+    return turn != NULL && turn->harness.target == call->harness.target;
+}
+
+static void keep_turn(struct dt_call *call, const char *usual) {
+    *DT_APPEND(&call->arena, call->turns.at, call->turns.count) =
+        (struct dt_turn){usual, call->harness, call->failing_classes};
+}
+
+bool dt_turn_to(struct dt_call *call, const char *usual) {
+    if (call->turns.count == 0) keep_turn(call, NULL);
+    const struct dt_turn *turn = turn_for(call, usual);
+    if (turn != NULL) {
+        call->harness = turn->harness;
+        call->failing_classes = turn->failing_classes;
+        return true;
+    }
+    call->harness.target = NULL;
+    call->failed_turn = dt_open_target(call, usual, NULL);
+    call->harness.terms.thorough = call->turns.at[0].harness.terms.thorough;
+    if (call->harness.target != NULL) keep_turn(call, usual);
+    struct dt_recorder *recorder = &call->recorder;
+    if (call->failed_turn == DT_EXIT_CLEAN && recorder->run.target != NULL)
+        call->failed_turn =
+            dt_exit_if(dt_ledger_load(&recorder->ledger, call->harness.target->name,
+                                      recorder->store, &call->baseline, &call->error));
+    return call->failed_turn == DT_EXIT_CLEAN;
 }
 
 static size_t count_included(const struct dt_scope *scope) {

@@ -1,5 +1,6 @@
 #include "cli/inputs.h"
 
+#include "cli/harness.h"
 #include "core/case.h"
 #include "core/case_file.h"
 #include "core/file.h"
@@ -34,13 +35,23 @@ static const char *kept(const struct dt_input_reader *reader, const char *text) 
     return text != NULL ? dt_arena_text(reader->arena, text, strlen(text)) : NULL;
 }
 
+static bool drain(const struct dt_input_reader *reader) {
+    return reader->drain == NULL || reader->drain(reader->context);
+}
+
+static bool turn_to_target_of(const struct dt_input_reader *reader,
+                              const struct dt_family *family) {
+    struct dt_call *call = reader->call;
+    if (!reader->turns_to_usual_targets || dt_is_turned_to(call, family->usual_target)) return true;
+    return drain(reader) && dt_turn_to(call, family->usual_target);
+}
+
 static bool give(const struct dt_input_reader *reader, struct dt_input input) {
     const char *passes = DT_GIVEN(reader->call, PASSES);
     char *pipeline = input.any != NULL && passes != NULL ? dt_case_pipeline(input.any) : NULL;
     if (pipeline != NULL) snprintf(pipeline, DT_MAX_PIPELINE_BYTES, "%s", passes);
     input.path = kept(reader, input.path);
     input.function = kept(reader, input.function);
-    input.unsupported = kept(reader, input.unsupported);
     input.problem = kept(reader, input.problem);
     input.note = input.note != NULL ? kept(reader, input.note) : "";
     return reader->take(&input, reader->context);
@@ -84,11 +95,14 @@ static bool read_json_cases(const struct dt_input_reader *reader, const char *pa
         json_t *json = NULL;
         const enum dt_cut cut = dt_case_file_next(&file, &json, &input.line, &error);
         if (cut == DT_CUT_END) break;
+        const char *name = json_string_value(json_object_get(json, "family"));
+        const struct dt_family *family = name != NULL ? dt_family_named(name, &error) : NULL;
+        goes_on = family == NULL || turn_to_target_of(reader, family);
         if (cut == DT_CUT_OBJECT) input.any = dt_case_read(json, reader->arena, &error);
-        if (input.any != NULL &&
+        if (goes_on && input.any != NULL &&
             read_labels(json, reader->call->harness.target->name, &input, &error))
             goes_on = give(reader, input);
-        else
+        else if (goes_on)
             goes_on = give(reader, (struct dt_input){path, input.line, .problem = error.text});
         json_decref(json);
     }
@@ -129,21 +143,31 @@ static bool parse_functions(const struct dt_input_reader *reader, const char *pa
     return ok;
 }
 
+/* A target that is not MLIR takes a function whole only if it has been asked to. */
+static bool give_entry(const struct dt_input_reader *reader, const char *path,
+                       const struct dt_mlir_entry *entry) {
+    if (entry->any != NULL && !turn_to_target_of(reader, entry->any->family)) return false;
+    const struct dt_target *target = reader->call->harness.target;
+    const bool is_whole = entry->plain == NULL ||
+                          (target->scope.of[DT_FAMILY_function].included && !target->is_recorded);
+    return give(reader, (struct dt_input){.path = path,
+                                          .line = entry->line,
+                                          .function = entry->function,
+                                          .any = is_whole ? entry->any : entry->plain,
+                                          .plain = entry->plain,
+                                          .problem = entry->error});
+}
+
 static bool read_functions(const struct dt_input_reader *reader, const char *path) {
+    struct dt_arena arena = {0};
     struct dt_mlir_entries entries = {0};
     struct dt_error error;
-    bool goes_on = parse_functions(reader, path, &entries, &reader->call->arena, &error) ||
+    bool goes_on = parse_functions(reader, path, &entries, &arena, &error) ||
                    give_problem(reader, path, 0, error.text);
-    for (size_t i = 0; goes_on && i < entries.count; i++) {
-        const struct dt_mlir_entry *entry = &entries.at[i];
-        goes_on = give(reader, (struct dt_input){
-                                   .path = path,
-                                   .line = entry->line,
-                                   .function = entry->function,
-                                   .any = entry->any,
-                                   .problem = entry->error,
-                               });
-    }
+    for (size_t i = 0; goes_on && i < entries.count; i++)
+        goes_on = give_entry(reader, path, &entries.at[i]);
+    goes_on = goes_on && drain(reader);
+    dt_arena_free(&arena);
     return goes_on;
 }
 
@@ -172,6 +196,7 @@ static struct dt_case *artifact_case(const struct dt_input_reader *reader,
 static bool read_artifact(const struct dt_input_reader *reader, const struct dt_family *family,
                           const char *path) {
     struct dt_error error;
+    if (!turn_to_target_of(reader, family)) return false;
     struct dt_case *any = artifact_case(reader, family, path, &error);
     return any != NULL ? give(reader, (struct dt_input){.path = path, .any = any})
                        : give_problem(reader, path, 0, error.text);

@@ -4,16 +4,17 @@
 
 #include "cli/call.h"
 
-/* Exactly one of `any`, `unsupported` and `problem` is set. */
+/* Either `any` or `problem` is set. */
 struct dt_input {
     const char *path;
     size_t line;          /* from 1; 0 for a whole file */
     const char *function; /* its name, in a .mlir file; else NULL */
     struct dt_case *any;
-    const char *unsupported; /* why a function is no case of ours */
-    const char *problem;     /* what is wrong with the input */
-    const char *note;        /* "" if none */
-    bool has_expectation;    /* for the open target */
+    struct dt_case
+        *plain;           /* a function of a .mlir file as a case of fold or vector, if it is one */
+    const char *problem;  /* what is wrong with the input */
+    const char *note;     /* "" if none */
+    bool has_expectation; /* for the open target */
     enum dt_outcome expected;
 };
 
@@ -24,6 +25,10 @@ struct dt_input_reader {
     /* Returning false ends the reading. */
     bool (*take)(const struct dt_input *input, void *context);
     void *context;
+    /* Given by a command that keeps inputs past `take`: it must be done with them now. */
+    bool (*drain)(void *context);
+    /* Unless a target was named, a case that holds IR goes to the usual target of its family. */
+    bool turns_to_usual_targets;
 };
 
 /* A folder gives its .json, .jsonl and .mlir files, in order of name. False if `take` said so. */

@@ -37,7 +37,7 @@ static const struct command {
     {"gen", "", 0, 0, dt_gen_command, CHOOSING | TARGETING | DT_TAKES(SEED),
      "print the cases that fuzz would try, one a line (10 unless told)"},
     {"run", "PATH...", 1, SIZE_MAX, dt_run_command,
-     JUDGING | DT_TAKES(ANSWERS) | DT_TAKES(EXPECTED) | DT_TAKES(EXPLAIN) | DT_TAKES(JSON),
+     JUDGING | DT_TAKES(FAMILY) | DT_TAKES(ANSWERS) | DT_TAKES(EXPECTED) | DT_TAKES(EXPLAIN) | DT_TAKES(JSON),
      "judge the cases in files or folders, or - ; store only with --db"},
     {"lower", "PATH...", 1, SIZE_MAX, dt_lower_command, TARGETING,
      "print the target's answer to each case, one a line"},
@@ -100,10 +100,10 @@ static void put_help(const struct command *command) {
 
 static enum dt_exit perform(struct dt_call *call, const struct command *command, int count,
                             char **words) {
-    struct dt_arguments *arguments = &call->arguments;
+    struct dt_command_line *arguments = &call->arguments;
     call->command = command->name;
-    if (!dt_arguments_parse(count, words, command->options | COMMON, arguments, &call->arena,
-                            &call->error))
+    if (!dt_command_line_parse(count, words, command->options | COMMON, arguments, &call->arena,
+                               &call->error))
         return dt_exit_if(DT_FAIL_IN(&call->error, "%s", command->name));
     if (DT_GIVEN(call, HELP)) {
         put_help(command);

@@ -29,7 +29,7 @@ static bool refuse_option(const char *word, dt_option_set allowed, struct dt_err
     return DT_FAIL_UNKNOWN(&guess, "option", error);
 }
 
-static bool set_option(struct dt_arguments *arguments, int option, const char *value,
+static bool set_option(struct dt_command_line *arguments, int option, const char *value,
                        struct dt_error *error) {
     const char *name = dt_option_rows[option].name, *earlier = arguments->option[option];
     if (value != NULL && value[0] == '\0' && option != DT_OPTION_NOTE)
@@ -43,9 +43,9 @@ static bool set_option(struct dt_arguments *arguments, int option, const char *v
 /* The leading dash hands us operands in order, and the digits make a negative number one. */
 #define LETTERS "-:h0::1::2::3::4::5::6::7::8::9::"
 
-bool dt_arguments_parse(int count, char **words, dt_option_set allowed,
-                        struct dt_arguments *arguments, struct dt_arena *arena,
-                        struct dt_error *error) {
+bool dt_command_line_parse(int count, char **words, dt_option_set allowed,
+                           struct dt_command_line *arguments, struct dt_arena *arena,
+                           struct dt_error *error) {
     struct option rows[DT_OPTION_COUNT + 1] = {{0}}, *row = rows;
     for (int i = 0; i < DT_OPTION_COUNT; i++)
         if (allowed >> i & 1)
@@ -71,7 +71,7 @@ bool dt_arguments_parse(int count, char **words, dt_option_set allowed,
     return true;
 }
 
-bool dt_option_count(const struct dt_arguments *arguments, enum dt_option option, uint64_t min,
+bool dt_option_count(const struct dt_command_line *arguments, enum dt_option option, uint64_t min,
                      uint64_t max, uint64_t *number, struct dt_error *error) {
     const char *text = arguments->option[option];
     if (text == NULL) return true;
@@ -83,8 +83,8 @@ bool dt_option_count(const struct dt_arguments *arguments, enum dt_option option
                    dt_option_rows[option].name, text, min, max);
 }
 
-bool dt_option_seconds(const struct dt_arguments *arguments, enum dt_option option, double *seconds,
-                       struct dt_error *error) {
+bool dt_option_seconds(const struct dt_command_line *arguments, enum dt_option option,
+                       double *seconds, struct dt_error *error) {
     const char *text = arguments->option[option];
     if (text == NULL) return true;
     char *end = NULL;

@@ -59,22 +59,22 @@ struct dt_option_row {
 
 extern const struct dt_option_row dt_option_rows[DT_OPTION_COUNT];
 
-struct dt_arguments {
+struct dt_command_line {
     const char *option[DT_OPTION_COUNT]; /* NULL if not given; "" for one that takes no value */
     const char *const *operands;
     size_t operand_count;
 };
 
 /* `words[0]` is the command. */
-bool dt_arguments_parse(int count, char **words, dt_option_set allowed,
-                        struct dt_arguments *arguments, struct dt_arena *arena,
-                        struct dt_error *error);
+bool dt_command_line_parse(int count, char **words, dt_option_set allowed,
+                           struct dt_command_line *arguments, struct dt_arena *arena,
+                           struct dt_error *error);
 
 /* Both leave the result alone if the option was not given. */
-bool dt_option_count(const struct dt_arguments *arguments, enum dt_option option, uint64_t min,
+bool dt_option_count(const struct dt_command_line *arguments, enum dt_option option, uint64_t min,
                      uint64_t max, uint64_t *number, struct dt_error *error);
-bool dt_option_seconds(const struct dt_arguments *arguments, enum dt_option option, double *seconds,
-                       struct dt_error *error);
+bool dt_option_seconds(const struct dt_command_line *arguments, enum dt_option option,
+                       double *seconds, struct dt_error *error);
 
 /* A bit for each of `names`, which ends with NULL, that a list with commas holds. */
 bool dt_parse_names(const char *list, const char *const *names, const char *noun, uint32_t *set,

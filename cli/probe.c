@@ -44,7 +44,10 @@ static enum presence look(struct probe *probe, const struct dt_case *any, bool i
 
 static bool look_at_input(const struct dt_input *input, void *context) {
     struct probe *probe = context;
-    const enum presence presence = input->any != NULL ? look(probe, input->any, false) : UNCLEAR;
+    const bool is_plain = input->plain != NULL &&
+                          strcmp(input->plain->family->name, probe->finding.signature.family) == 0;
+    const struct dt_case *any = is_plain ? input->plain : input->any;
+    const enum presence presence = any != NULL ? look(probe, any, false) : UNCLEAR;
     if (input->problem != NULL)
         dt_error_set(&probe->call->error, "%s: %s", dt_input_place(input, &probe->arena),
                      input->problem);

@@ -4,25 +4,25 @@
 #include "reports/explain.h"
 #include "reports/text.h"
 
-static const char *family_of(const struct dt_trial *trial) {
-    return trial->any != NULL ? trial->any->family->name : "fold";
+static const char *family_of(const struct dt_result *result) {
+    return (result->family != NULL ? result->family : result->attempt->trial.any->family)->name;
 }
 
 static json_t *result_json(const struct dt_result *result) {
     const struct dt_trial *trial = &result->attempt->trial;
     const struct dt_verdict *verdict = &trial->verdict;
     json_t *json =
-        json_pack("{ss ss so ss sb}", "family", family_of(trial), "verdict",
+        json_pack("{ss ss so ss sb}", "family", family_of(result), "verdict",
                   dt_outcome_names[verdict->outcome], "detail", dt_json_text(verdict->detail),
                   "class", dt_class_names[dt_class_of(verdict->outcome)], "fails", result->fails);
     if (verdict->rule != NULL) {
         json_object_set_new(json, "rule",
-                            json_sprintf("%s.%s", family_of(trial), verdict->rule->id));
+                            json_sprintf("%s.%s", trial->any->family->name, verdict->rule->id));
         json_object_set_new(json, "basis", json_string(dt_basis_names[verdict->rule->basis]));
     }
     if (verdict->waived != NULL)
         json_object_set_new(json, "waived",
-                            json_sprintf("%s.%s", family_of(trial), verdict->waived->id));
+                            json_sprintf("%s.%s", trial->any->family->name, verdict->waived->id));
     json_object_update(json, result->more);
     return json;
 }
@@ -44,7 +44,7 @@ static void add_to_junit(struct dt_call *call, const struct dt_result *result) {
     const char *verdict = dt_outcome_names[trial->verdict.outcome];
     const bool is_unjudged = trial->verdict.outcome == DT_UNSUPPORTED;
     dt_junit_add(&call->junit, (struct dt_junit_case){
-                                   .group = family_of(trial),
+                                   .group = family_of(result),
                                    .name = result->place,
                                    .result = result->fails ? DT_JUNIT_FAILED
                                              : is_unjudged ? DT_JUNIT_SKIPPED
@@ -61,7 +61,7 @@ static void add_to_junit(struct dt_call *call, const struct dt_result *result) {
 void dt_put_result(struct dt_call *call, const struct dt_result *result) {
     if (DT_GIVEN(call, JSON)) {
         dt_json_print(stdout, result_json(result));
-    } else if (DT_GIVEN(call, EXPLAIN) && result->attempt->trial.any != NULL) {
+    } else if (DT_GIVEN(call, EXPLAIN)) {
         put_line(result, false);
         dt_explain(stdout, result->attempt, result->note);
         putchar('\n');

@@ -13,8 +13,8 @@ static bool lower_one(const struct dt_input *input, void *context) {
     struct lowering *lowering = context;
     struct dt_call *call = lowering->call;
     struct dt_target *target = call->harness.target;
-    const struct dt_case *any = input->any;
-    struct dt_answer answer = dt_unsupported(input->problem ? input->problem : input->unsupported);
+    const struct dt_case *any = input->plain != NULL ? input->plain : input->any;
+    struct dt_answer answer = dt_unsupported(input->problem);
     if (input->problem != NULL) {
         dt_error_set(&call->error, "%s: %s", dt_input_place(input, &lowering->arena),
                      input->problem);

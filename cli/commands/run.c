@@ -5,6 +5,7 @@
 #include "core/json.h"
 #include "fuzz/triage.h"
 #include "lowering/exec/exec.h"
+#include "lowering/mlir/mlir.h"
 #include "reports/summary.h"
 
 struct run {
@@ -45,6 +46,7 @@ static void put_result(struct run *run, const struct dt_input *input,
     struct dt_result result = {
         .place = dt_input_place(input, &run->trial),
         .attempt = attempt,
+        .family = (input->plain != NULL ? input->plain : input->any)->family,
         .note = input->note,
         .fails = dt_fails(run->call, outcome) && !dt_is_accepted(state),
         .more = json_pack("{so sI}", "file", dt_json_text(input->path), "line",
@@ -70,40 +72,51 @@ static void put_result(struct run *run, const struct dt_input *input,
     dt_put_result(run->call, &result);
 }
 
-static void judge(struct run *run, const struct dt_input *input, const struct dt_answer *answer) {
-    struct dt_call *call = run->call;
+static struct dt_attempt attempt_of(struct run *run, const struct dt_case *any,
+                                    const struct dt_answer *answer) {
+    return (struct dt_attempt){*answer,
+                               dt_judge(any, answer, &run->call->harness.terms, &run->trial)};
+}
+
+/* A function that fold or vector takes is judged as theirs too. They know it in more detail, so
+ * their finding stands; otherwise the verdict on it as it is written does, if there is one. */
+static void judge(struct run *run, const struct dt_input *input, const struct dt_answer *answer,
+                  const struct dt_answer *plain_answer) {
     dt_arena_reset(&run->trial);
-    if (input->any == NULL) {
-        const struct dt_attempt attempt = {
-            .trial = {.arena = &run->trial,
-                      .verdict = {DT_UNSUPPORTED, input->unsupported, input->unsupported}}};
-        dt_tally_add(&call->recorder.tally, DT_FAMILY_fold, DT_TALLY_VERDICT, "unsupported", 1);
-        dt_tally_add(&call->recorder.tally, DT_FAMILY_fold, DT_TALLY_UNSUPPORTED,
-                     input->unsupported, 1);
-        put_result(run, input, &attempt, (struct dt_match){0});
-        return;
+    struct dt_attempt attempt = {0};
+    if (plain_answer != NULL) attempt = attempt_of(run, input->plain, plain_answer);
+    if (plain_answer == NULL || !dt_is_finding(attempt.trial.verdict.outcome)) {
+        const struct dt_attempt whole = attempt_of(run, input->any, answer);
+        if (plain_answer == NULL || whole.trial.verdict.outcome != DT_UNSUPPORTED ||
+            attempt.trial.verdict.outcome == DT_UNSUPPORTED)
+            attempt = whole;
     }
-    struct dt_attempt attempt = {*answer,
-                                 dt_judge(input->any, answer, &call->harness.terms, &run->trial)};
-    const struct dt_match match = count_attempt(call, &attempt, input);
+    const struct dt_match match = count_attempt(run->call, &attempt, input);
     put_result(run, input, &attempt, match);
 }
 
-static bool judge_waiting(struct run *run) {
+static bool has_two_forms(const struct run *run, const struct dt_input *input) {
+    return input->plain != NULL && dt_target_is_mlir(run->call->harness.target);
+}
+
+static bool judge_waiting(void *context) {
+    struct run *run = context;
     struct dt_target *target = run->call->harness.target;
-    const struct dt_case **cases = DT_NEW(&run->batch, const struct dt_case *, run->waiting.count);
-    struct dt_answer *answers = DT_NEW(&run->batch, struct dt_answer, run->waiting.count);
-    size_t count = 0;
-    for (size_t i = 0; i < run->waiting.count; i++)
-        if (run->waiting.at[i].any != NULL) cases[count++] = run->waiting.at[i].any;
+    const struct dt_input *inputs = run->waiting.at;
+    size_t count = run->waiting.count;
+    const struct dt_case **cases = DT_NEW(&run->batch, const struct dt_case *, 2 * count);
+    struct dt_answer *answers = DT_NEW(&run->batch, struct dt_answer, 2 * count);
+    for (size_t i = 0; i < run->waiting.count; i++) {
+        cases[i] = inputs[i].any;
+        if (has_two_forms(run, &inputs[i])) cases[count++] = inputs[i].plain;
+    }
     if (count > 0 && !target->lower(target, cases, count, answers, &run->batch, &run->call->error))
         run->abandoned = target->is_recorded ? DT_EXIT_BAD_INPUT : DT_EXIT_CANNOT_RUN;
-    else if (run->waiting.count > 0 && !start_recording(run))
+    else if (count > 0 && !start_recording(run))
         run->abandoned = DT_EXIT_BAD_INPUT;
-    for (size_t i = 0; i < run->waiting.count && run->abandoned == DT_EXIT_CLEAN; i++) {
-        judge(run, &run->waiting.at[i], answers);
-        answers += run->waiting.at[i].any != NULL;
-    }
+    const struct dt_answer *plain = answers + run->waiting.count;
+    for (size_t i = 0; i < run->waiting.count && run->abandoned == DT_EXIT_CLEAN; i++)
+        judge(run, &inputs[i], &answers[i], has_two_forms(run, &inputs[i]) ? plain++ : NULL);
     run->waiting.at = NULL;
     run->waiting.count = 0;
     dt_arena_reset(&run->batch);
@@ -127,11 +140,13 @@ static bool take(const struct dt_input *input, void *context) {
         input->problem == NULL && (input->has_expectation || !DT_GIVEN(run->call, EXPECTED));
     if (input->problem != NULL) report_problem(run, input);
     if (is_wanted) *DT_APPEND(&run->batch, run->waiting.at, run->waiting.count) = *input;
-    if (target->is_recorded && (!is_wanted || input->any == NULL)) {
+    if (target->is_recorded && !is_wanted) {
         if (!judge_waiting(run)) return false;
         dt_answers_skip(target);
     }
-    return (run->waiting.count > 0 && run->waiting.count < target->batch) || judge_waiting(run);
+    /* The functions of a file are compiled together, and its reader drains them. */
+    const bool has_room = run->waiting.count < target->batch || input->function != NULL;
+    return (run->waiting.count > 0 && has_room) || judge_waiting(run);
 }
 
 /* A .mlir file is there to be put to MLIR, unless a target is named. */
@@ -144,7 +159,10 @@ static enum dt_exit open_target(struct dt_call *call) {
     }
     for (size_t i = 0; !DT_GIVEN(call, TARGET) && i < call->arguments.operand_count; i++)
         if (dt_is_mlir_path(call->arguments.operands[i])) DT_GIVEN(call, TARGET) = "mlir";
-    return dt_open_given_target(call);
+    const enum dt_exit status = dt_open_given_target(call);
+    if (status != DT_EXIT_CLEAN || !DT_GIVEN(call, FAMILY)) return status;
+    return dt_exit_if(
+        dt_scope_keep_families(&call->harness.target->scope, DT_GIVEN(call, FAMILY), &call->error));
 }
 
 static enum dt_exit conclude(struct run *run) {
@@ -152,6 +170,7 @@ static enum dt_exit conclude(struct run *run) {
     struct dt_target *target = call->harness.target;
     const struct dt_totals totals = dt_tally_totals(&call->recorder.tally, DT_FAMILY_COUNT);
     if (run->abandoned != DT_EXIT_CLEAN) return run->abandoned;
+    if (call->failed_turn != DT_EXIT_CLEAN) return call->failed_turn;
     if (!DT_GIVEN(call, JSON) && totals.cases > 0) dt_put_totals(stdout, &call->recorder.tally);
     if (run->is_recording && !dt_recorder_save(&call->recorder))
         return dt_exit_if(DT_FAIL(&call->error, "%s", call->recorder.failure.text));
@@ -166,10 +185,12 @@ static enum dt_exit conclude(struct run *run) {
 }
 
 enum dt_exit dt_run_command(struct dt_call *call) {
+    const bool is_target_named = DT_GIVEN(call, TARGET) || DT_GIVEN(call, ANSWERS);
     struct run run = {.call = call, .abandoned = open_target(call)};
     if (run.abandoned != DT_EXIT_CLEAN) return run.abandoned;
     call->harness.terms.thorough = true;
-    const struct dt_input_reader reader = {call, &run.batch, false, take, &run};
+    const struct dt_input_reader reader = {call, &run.batch,    false,           take,
+                                           &run, judge_waiting, !is_target_named};
     if (dt_read_inputs(&reader, call->arguments.operands, call->arguments.operand_count))
         judge_waiting(&run);
     dt_arena_free(&run.batch);
