@@ -146,11 +146,15 @@ static void inspect_float(struct dt_scalars *scalars, struct dt_element element,
 static void finish_floats(const struct dt_meaning *meaning, struct dt_scalars *scalars) {
     const struct dt_thread *thread = scalars->thread;
     bool is_unsure = false;
+    /* What takes in a sum of open order may become one more term of it. */
+    bool may_reorder = (scalars->flags & DT_MAY_REORDER) || thread->reordering > 0 ||
+                       thread->world->reorders_floats;
     for (size_t i = 0; i < scalars->count; i++) {
         if (!is_float_operand(scalars, i)) continue;
         struct dt_element *in = &scalars->in[i];
         inspect_float(scalars, *in, scalars->type);
         in->has_open_sign |= (scalars->flags & DT_NO_SIGNED_ZEROS) != 0;
+        may_reorder |= in->slack > 0;
         is_unsure |= in->slack > 0 || (in->has_open_sign && dt_real(*in, scalars->type) == 0);
     }
     if (gives_float(scalars)) inspect_float(scalars, scalars->out[0], scalars->result_type);
@@ -159,9 +163,7 @@ static void finish_floats(const struct dt_meaning *meaning, struct dt_scalars *s
     if (!gives_float(scalars)) return;
     scalars->out[0].has_open_sign |= (scalars->flags & DT_NO_SIGNED_ZEROS) != 0;
     if (meaning->traits & DT_APPROXIMATE) allow_approximation(scalars);
-    if ((meaning->traits & DT_ROUNDS) && ((scalars->flags & DT_MAY_REORDER) ||
-                                          thread->reordering > 0 || thread->world->reorders_floats))
-        allow_reordering(scalars);
+    if ((meaning->traits & DT_ROUNDS) && may_reorder) allow_reordering(scalars);
     const double number = dt_real(scalars->out[0], scalars->result_type);
     if (number != 0) scalars->out[0].has_open_sign = isnan(number);
 }

@@ -19,7 +19,8 @@
 #define RESCALE(rounding, value, shift)                                                  \
     C("a", value, "2xi32")                                                               \
     C("m", "1073741824", "1xi32")                                                        \
-    C("s", shift, "1xi8") C("i", "0", "1xi32") C("o", "100", "1xi8")                     \
+    C("s", shift, "1xi8")                                                                \
+    C("i", "0", "1xi32") C("o", "100", "1xi8")                                           \
         OP("rescale", "%a, %m, %s, %i, %o",                                              \
            "scale32 = true, per_channel = false, input_unsigned = false, "               \
            "output_unsigned = false, rounding_mode = #tosa.rounding_mode<" rounding ">", \
@@ -69,6 +70,8 @@ static void numbers_are_rounded_and_saturated(void **state) {
         {UNARY("cast", "", "[2.5, -3.5, 1.0e9, 0.6]", "4xf32", "4xi8"), "[2, -4, 127, 1]"},
         {UNARY("cast", "", QUIET, "1xf32", "1xi8"), "undefined"},
         {UNARY("cast", "", "[256, 0]", "2xi32", "2xi1"), "[1, 0]"},
+        {UNARY("clamp", "min_val = false, max_val = true", "[false, true]", "2xi1", "2xi1"),
+         "[0, 1]"},
         {UNARY("cast", "", "true", "1xi1", "1xi8"), "[1]"},
         {UNARY("cast", "", "[2049, 2051]", "2xi32", "2xf16"), "[2048, 2052]"},
         {UNARY("cast", "", "[2048.5, 2049.5]", "2xf32", "2xf16"), "[2048, ~2050]"},
@@ -131,6 +134,7 @@ static void elements_are_combined(void **state) {
     static const struct test_program_row rows[] = {
         {GRID OP("reduce_sum", "%g", "axis = 0 : i32", T("2x3xi8"), "1x3xi8"), "[5, 7, 9]"},
         {GRID OP("reduce_product", "%g", "axis = 1 : i32", T("2x3xi8"), "2x1xi8"), "[6, 120]"},
+        {UNARY("reduce_max", "axis = 0 : i32", "0xff800000", "2xf32", "1xf32"), "[unspecified]"},
         {UNARY("reduce_sum", "axis = 0 : i32", "[100, 100, -100]", "3xi8", "1xi8"), "undefined"},
         {UNARY("reduce_min", "axis = 0 : i32, " IGNORE, "[" QUIET ", 2.0]", "2xf32", "1xf32"),
          "[2]"},

@@ -63,6 +63,8 @@ static void reduce(struct dt_thread *thread, const struct dt_ir_op *op) {
                                 type.bits);
             total = dt_tosa_apply(thread, row, type, total, next);
         }
+        if (reduction >= MAXIMUM && dt_tosa_is_at_start(total, type, reduction == MAXIMUM))
+            dt_leave_open(&total);
         result->at[i] = total;
     }
     thread->reordering--;
@@ -90,6 +92,8 @@ static struct dt_element place_of_greatest(struct dt_thread *thread, struct line
         greatest = number;
         place.bits = (dt_uwide)k;
     }
+    if (dt_tosa_is_at_start(line.first[(int64_t)place.bits * line.stride], type->element, true))
+        dt_leave_open(&place);
     return place;
 }
 

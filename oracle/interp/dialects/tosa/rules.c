@@ -130,9 +130,15 @@ struct dt_element dt_tosa_apply(struct dt_thread *thread, const struct dt_meanin
     return dt_tosa_loosened(thread, made, type, 0);
 }
 
+bool dt_tosa_is_at_start(struct dt_element element, struct dt_type type, bool is_greater) {
+    return dt_type_is_float(type) &&
+           (is_greater ? -1 : 1) * dt_real(element, type) >= dt_float_largest(type);
+}
+
 const struct dt_meaning *dt_tosa_extreme(struct dt_thread *thread, const struct dt_ir_type *type,
                                          bool is_greater) {
-    if (type->sign == DT_IR_UNSIGNED)
+    if (type->sign == DT_IR_UNSIGNED ||
+        (type->element.bits == 1 && dt_ir_is(thread->op, "tosa.clamp")))
         return dt_tosa_row(thread, is_greater ? "arith.maxui" : "arith.minui");
     if (!dt_ir_holds_floats(type))
         return dt_tosa_row(thread, is_greater ? "arith.maxsi" : "arith.minsi");

@@ -70,6 +70,10 @@ struct dt_element dt_tosa_apply(struct dt_thread *thread, const struct dt_meanin
 const struct dt_meaning *dt_tosa_extreme(struct dt_thread *thread, const struct dt_ir_type *type,
                                          bool is_greater);
 
+/* The search for the greatest or the least float may start from an infinity or from the largest
+ * number. Whether this result could show which. */
+bool dt_tosa_is_at_start(struct dt_element element, struct dt_type type, bool is_greater);
+
 /* ---- scaling.c ---- */
 
 /* value * multiplier / 2^shift, rounded half up. */

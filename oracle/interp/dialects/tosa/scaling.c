@@ -143,6 +143,8 @@ dt_wide dt_tosa_scaled(struct dt_thread *thread, dt_wide value, dt_wide multipli
     dt_wide half = (dt_wide)1 << shift >> 1;
     dt_tosa_require(thread, !is_scale32 || (value >= -half && value < half),
                     "a value is too large for its shift");
+    dt_tosa_fitting(thread, value, 48);
+    dt_tosa_fitting(thread, value * multiplier, 64);
     if (rounds_twice && shift > 31) half += value >= 0 ? 1 << 30 : -(1 << 30);
     return dt_tosa_fitting(thread, (value * multiplier + half) >> shift, 32);
 }

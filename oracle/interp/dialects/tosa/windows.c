@@ -247,6 +247,7 @@ static void max_pool(struct dt_thread *thread, const struct dt_ir_op *op) {
                                      has_begun ? greatest : next, next);
             has_begun = true;
         }
+        if (dt_tosa_is_at_start(greatest, image->type->element, true)) dt_leave_open(&greatest);
         result->at[at.number] = greatest;
     }
 }

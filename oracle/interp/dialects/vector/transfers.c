@@ -56,6 +56,8 @@ static void check_start(struct dt_thread *thread, const struct transfer *transfe
         const int64_t start = transfer->start.at[d];
         dt_note_far_index(thread, start);
         if (start < 0) dt_open_point(thread, "a transfer starts at a negative index");
+        if (start > INT64_MAX - transfer->window.at[d])
+            dt_open_point(thread, "the indices of a transfer overflow");
         if (thread->world->is_source && !transfer->is_walked[d] &&
             start >= transfer->base.shape.at[d])
             dt_stop(thread, DT_END_OUT_OF_BOUNDS, "a transfer starts outside dimension %zu", d);
