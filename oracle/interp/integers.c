@@ -180,6 +180,9 @@ void dt_int_resize(struct dt_scalars *scalars) {
     const bool is_signed = scalars->variant & DT_AS_SIGNED;
     note_index_width(scalars, !is_signed && number < 0 && scalars->result_type.bits > 32);
     dt_give_bits(scalars, is_signed ? (dt_uwide)number : scalars->in[0].bits);
+    if (!is_signed && scalars->result_type.format == DT_FORMAT_INDEX &&
+        scalars->out[0].bits > INT32_MAX)
+        scalars->thread->world->deeds |= DT_DID_USE_WIDE_INDEX;
     if (!scalars->flags) return;
     const dt_uwide bits = scalars->out[0].bits;
     dt_poison_if(scalars, (scalars->flags & DT_NOT_NEGATIVE) && number < 0);

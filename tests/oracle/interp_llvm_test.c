@@ -3,12 +3,12 @@
 #define CALL(name, operands, types, result) \
     GIVE("\"llvm.intr." name "\"(" operands ") : (" types ") -> " result, result)
 #define ON_I8(name, a, b) LET("a", a, "i8") LET("b", b, "i8") CALL(name, "%a, %b", "i8, i8", "i8")
-#define CHECKED(name, a, b)                                                             \
-    LET("a", a, "i8")                                                                   \
-    LET("b", b, "i8") "%p = \"llvm.intr." name                                          \
-                      ".with.overflow\"(%a, %b) : (i8, i8) -> !llvm.struct<(i8, i1)>\n" \
-                      "%v = llvm.extractvalue %p[0] : !llvm.struct<(i8, i1)>\n%o = "    \
-                      "llvm.extractvalue %p[1] : !llvm.struct<(i8, i1)>\nreturn %v, %o : i8, i1"
+#define CHECKED(name, a, b)                                                                    \
+    LET("a", a, "i8")                                                                          \
+    LET("b", b, "i8")                                                                          \
+    "%p = \"llvm.intr." name ".with.overflow\"(%a, %b) : (i8, i8) -> !llvm.struct<(i8, i1)>\n" \
+    "%v = llvm.extractvalue %p[0] : !llvm.struct<(i8, i1)>\n%o = "                             \
+    "llvm.extractvalue %p[1] : !llvm.struct<(i8, i1)>\nreturn %v, %o : i8, i1"
 #define FUNNEL(name, by)   \
     LET("a", "0x12", "i8") \
     LET("b", "0x34", "i8") LET("c", by, "i8") CALL(name, "%a, %b, %c", "i8, i8, i8", "i8")
@@ -150,6 +150,14 @@ static void memory_has_bounds_alignment_and_lifetimes(void **state) {
          "llvm.intr.stackrestore %s : !llvm.ptr\n" LOAD("%p", "i8"),
          "undefined"},
         {HEAP LOAD("%p", "i32"), "unspecified"},
+        {HEAP LET("t", "1", "i1") "llvm.intr.assume %t [\"separate_storage\"(%p, %p : !llvm.ptr, "
+                                  "!llvm.ptr)] : i1\n" LOAD("%p", "i32"),
+         "undefined"},
+        {LET("n", "3", "i64")
+             LET("z", "0", "i64") "%p = llvm.alloca %n x i64 : (i64) -> !llvm.ptr\n" GIVE(
+                 "builtin.unrealized_conversion_cast %z, %p : i64, !llvm.ptr to memref<*xi8>",
+                 "memref<*xi8>"),
+         "unsupported: builtin.unrealized_conversion_cast with a descriptor not yet filled"},
         {HEAP "llvm.call @free(%p) : (!llvm.ptr) -> ()\n" LOAD("%p", "i32"), "undefined"},
         {"llvm.mlir.global private constant @g(\"a\\0A\")" ADDRESS LOAD("%p", "vector<2xi8>"),
          "[97, 10]"},

@@ -132,6 +132,7 @@ static void complex_numbers_have_two_parts(void **state) {
         {AT("0.0", "0.0", "exp %a"), "~(1, 0)"},
         {AT("0.0", "1.0", "log %a"), "~(0, 1.5707964)"},
         {AT("0.0", "0.0", "log %a"), "unspecified"},
+        {AT("-1.0", "1.0e-38", "log1p %a"), "unspecified"},
         {AT(F32_INFINITY, "0.0", "mul %a, %a"), "unspecified"},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));

@@ -78,13 +78,21 @@ static void cast_numbers(struct dt_thread *thread, const struct dt_value *from,
         to->at[i] = resized(from->at[i], from_width, to_width);
 }
 
+/* A conversion puts its cast right after the pair is made, which may be before the stores. */
+static void load_descriptor(struct dt_thread *thread, const struct dt_ir_value *to,
+                            const struct dt_element *pair) {
+    struct dt_value *value = dt_slot(thread, to);
+    dt_load_descriptor(thread, value, to->type, pair);
+    if (value->at[1].mark == DT_UNSPECIFIED) dt_not_modelled(thread, "a descriptor not yet filled");
+}
+
 /* A descriptor may come in pieces, as a lowered function takes it. */
 static void join(struct dt_thread *thread, const struct dt_ir_op *op) {
     const struct dt_ir_type *type = op->results.at[0].type;
     if (type->container == DT_IR_MEMREF && type->is_unranked && op->operands.count == 2) {
         const struct dt_element pair[] = {dt_operand(thread, op, 0)->at[0],
                                           dt_operand(thread, op, 1)->at[0]};
-        dt_load_descriptor(thread, dt_slot(thread, op->results.at), type, pair);
+        load_descriptor(thread, op->results.at, pair);
         return;
     }
     struct dt_value *to = dt_result(thread, op, 0, NULL);
@@ -124,7 +132,7 @@ static void cast(struct dt_thread *thread, const struct dt_ir_op *op) {
     else if (lowers_unranked(from->type, type))
         store_descriptor(thread, from, dt_result(thread, op, 0, NULL));
     else if (lowers_unranked(type, from->type))
-        dt_load_descriptor(thread, dt_slot(thread, op->results.at), type, from->at);
+        load_descriptor(thread, op->results.at, from->at);
     else if (holds_parts(type, from->type))
         dt_recut(thread, from->at, 1, dt_ir_scalar_bits(from->type),
                  dt_result(thread, op, 0, NULL)->at, from->type->element.bits);

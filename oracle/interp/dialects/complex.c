@@ -219,7 +219,8 @@ static void approximately(struct dt_scalars *scalars) {
     const double size = cabs(result);
     const double spread = size < dt_float_largest(type) / 4 ? spread_of(scalars, result) : INFINITY;
     out->has_open_sign = true;
-    dt_widen(out, isinf(spread) ? spread : spread + dt_approximation_slack(size, type));
+    dt_widen(out,
+             spread < fmax(size, 1) / 2 ? spread + dt_approximation_slack(size, type) : INFINITY);
     dt_poison_if(scalars,
                  out->mark != DT_EXACT && (scalars->flags & (DT_NO_NANS | DT_NO_INFINITIES)));
 }

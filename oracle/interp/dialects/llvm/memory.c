@@ -330,11 +330,18 @@ static void exchange_if_equal(struct dt_thread *thread, const struct dt_ir_op *o
 
 /* ---- Promises and hints ---- */
 
-/* `"align"(pointer, alignment)` promises an alignment. No other bundle is modelled. */
+/* Of its bundles, `"align"(pointer, alignment)` and `"separate_storage"(a, b)` are modelled. */
 static void assume(struct dt_thread *thread, const struct dt_ir_op *op) {
     DT_UNDEFINED_IF(dt_index(thread, op, 0) == 0, thread, "what it assumes is false");
     if (op->operands.count == 1) return;
     const char *tags = dt_ir_attribute(op, "op_bundle_tags");
+    if (op->operands.count == 3 && tags && strcmp(tags, "[\"separate_storage\"]") == 0) {
+        const struct dt_buffer *buffer = dt_buffer_near(thread->world, address_in(thread, op, 1));
+        DT_UNDEFINED_IF(buffer &&
+                            buffer == dt_buffer_near(thread->world, address_in(thread, op, 2)),
+                        thread, "what it assumes to be separate is one buffer");
+        return;
+    }
     if (op->operands.count != 3 || !tags || strcmp(tags, "[\"align\"]") != 0)
         dt_not_modelled(thread, "such a bundle");
     const uint64_t alignment = (uint64_t)dt_index(thread, op, 2);
