@@ -53,6 +53,7 @@ add_layer(lowering ir)
 add_layer(db oracle)
 add_layer(fuzz db lowering)
 add_layer(reports fuzz)
+include(cmake/embed.cmake)
 add_library(difftest_layers ALIAS difftest_reports)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.c)

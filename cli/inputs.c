@@ -1,6 +1,7 @@
 #include "cli/inputs.h"
 
 #include "cli/harness.h"
+#include "cli/kernel_files.h"
 #include "core/case.h"
 #include "core/case_file.h"
 #include "core/file.h"
@@ -85,9 +86,24 @@ static bool read_labels(const json_t *json, const char *target, struct dt_input 
     return true;
 }
 
+/* A corpus holds cases for several compilers, and is run where only some are installed. Those for
+ * one that is missing go to the first target, which counts them as unsupported. */
+static bool turn_for_case(const struct dt_input_reader *reader, const struct dt_family *family,
+                          bool has_expectations, const struct dt_family **missing) {
+    struct dt_call *call = reader->call;
+    if (family == *missing && has_expectations) return true;
+    if (turn_to_target_of(reader, family)) return true;
+    if (!has_expectations || call->failed_turn != DT_EXIT_CANNOT_RUN) return false;
+    dt_complain(call);
+    *missing = family;
+    call->failed_turn = DT_EXIT_CLEAN;
+    return dt_turn_to(call, NULL);
+}
+
 static bool read_json_cases(const struct dt_input_reader *reader, const char *path,
                             int descriptor) {
     struct dt_case_file file = {.descriptor = descriptor, .is_dialogue = reader->is_dialogue};
+    const struct dt_family *missing = NULL;
     bool goes_on = true;
     while (goes_on) {
         struct dt_input input = {.path = path};
@@ -97,7 +113,8 @@ static bool read_json_cases(const struct dt_input_reader *reader, const char *pa
         if (cut == DT_CUT_END) break;
         const char *name = json_string_value(json_object_get(json, "family"));
         const struct dt_family *family = name != NULL ? dt_family_named(name, &error) : NULL;
-        goes_on = family == NULL || turn_to_target_of(reader, family);
+        goes_on = family == NULL ||
+                  turn_for_case(reader, family, json_object_get(json, "expect") != NULL, &missing);
         if (cut == DT_CUT_OBJECT) input.any = dt_case_read(json, reader->arena, &error);
         if (goes_on && input.any != NULL &&
             read_labels(json, reader->call->harness.target->name, &input, &error))
@@ -202,7 +219,29 @@ static bool read_artifact(const struct dt_input_reader *reader, const struct dt_
                        : give_problem(reader, path, 0, error.text);
 }
 
+/* One case for each device that --device names. */
+static bool read_kernel(const struct dt_input_reader *reader, const char *path) {
+    const char *named = DT_GIVEN(reader->call, DEVICE);
+    struct dt_arena arena = {0};
+    const struct dt_words devices = dt_split_commas(named != NULL ? named : "", &arena);
+    bool goes_on = turn_to_target_of(reader, &dt_kernel_family);
+    for (size_t i = 0; goes_on && i < DT_MAX(devices.count, (size_t)1); i++) {
+        struct dt_error error;
+        struct dt_case *any = dt_kernel_file_read(path, devices.count > 0 ? devices.at[i] : NULL,
+                                                  reader->arena, &error);
+        const char *note = any != NULL ? dt_case_device(any)->name : NULL;
+        goes_on = any != NULL
+                      ? give(reader, (struct dt_input){.path = path,
+                                                       .any = any,
+                                                       .note = devices.count > 1 ? note : NULL})
+                      : give_problem(reader, path, 0, error.text);
+    }
+    dt_arena_free(&arena);
+    return goes_on;
+}
+
 static bool read_file(const struct dt_input_reader *reader, const char *path) {
+    if (dt_is_kernel_path(path)) return read_kernel(reader, path);
     if (dt_is_mlir_path(path)) return read_functions(reader, path);
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return give_problem(reader, path, 0, strerror(errno));
@@ -220,7 +259,8 @@ static int by_name(const FTSENT **a, const FTSENT **b) {
 }
 
 static bool is_case_file(const char *name) {
-    return ends_with(name, ".json") || ends_with(name, ".jsonl") || dt_is_mlir_path(name);
+    return ends_with(name, ".json") || ends_with(name, ".jsonl") || dt_is_mlir_path(name) ||
+           dt_is_kernel_path(name);
 }
 
 static bool read_path(const struct dt_input_reader *reader, const char *path) {
@@ -238,7 +278,8 @@ static bool read_path(const struct dt_input_reader *reader, const char *path) {
         else if (kind == FTS_DEFAULT && entry->fts_level > 0 && is_case_file(entry->fts_name))
             goes_on = give_problem(reader, entry->fts_path, 0, "is not a regular file");
         else if (kind != FTS_D && kind != FTS_DP && kind != FTS_DC &&
-                 (entry->fts_level == 0 || is_case_file(entry->fts_name)))
+                 (entry->fts_level == 0 ||
+                  (is_case_file(entry->fts_name) && !dt_is_kernel_by_product(entry->fts_path))))
             goes_on = read_file(reader, entry->fts_path);
     }
     fts_close(walk);

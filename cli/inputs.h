@@ -31,7 +31,8 @@ struct dt_input_reader {
     bool turns_to_usual_targets;
 };
 
-/* A folder gives its .json, .jsonl and .mlir files, in order of name. False if `take` said so. */
+/* A folder gives its .json, .jsonl, .mlir, .ttir and .ttgir files, in order of name. False if
+ * `take` said so. */
 bool dt_read_inputs(const struct dt_input_reader *reader, const char *const *paths, size_t count);
 
 bool dt_is_mlir_path(const char *path);

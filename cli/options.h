@@ -18,7 +18,7 @@
     ROW(SHARD, "shard", "I/N", "try only share I of N; I counts from 0") \
     ROW(RESUME, "resume", NULL, "go on with the store's latest run that fits these options") \
     ROW(GUIDED, "guided", NULL, "let libFuzzer's coverage choose the cases") \
-    ROW(TARGET, "target", "T", "engine (default), fault:ID, mlir, mlir-N, mlir:PATH, exec:COMMAND") \
+    ROW(TARGET, "target", "T", "engine (default), fault:ID, mlir, mlir-N, mlir:PATH, triton, triton:PYTHON, exec:COMMAND") \
     ROW(NAME, "name", "NAME", "the target's name in findings and under `expect`") \
     ROW(PASSES, "passes", "PIPELINE", "the MLIR passes for fold and vector cases") \
     ROW(TIMEOUT, "timeout", "SECONDS", "for one case, the target's start-up aside (default 10)") \
@@ -29,7 +29,7 @@
     ROW(EXPLAIN, "explain", NULL, "explain each case, as `show` does") \
     ROW(FOR, "for", "TOOL", "exit as bisect, cvise or mlir-reduce wants, for one finding") \
     ROW(INPUT, "input", "FILE", "with --for: the file being reduced, in place of the stored case") \
-    ROW(REPRODUCER, "reproducer", NULL, "write a standalone .mlir file for an upstream report") \
+    ROW(REPRODUCER, "reproducer", NULL, "write a standalone .mlir or .py file for an upstream report") \
     ROW(STATE, "state", "A,B", "keep to these states") \
     ROW(NOTE, "note", "TEXT", "a note or a link to keep with the state") \
     ROW(SAME_AS, "same-as", "ID", "count it as one bug with this other") \

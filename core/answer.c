@@ -1,5 +1,6 @@
 #include "core/answer.h"
 
+#include "core/case.h"
 #include "core/json.h"
 
 static const char *const keys[] = {
@@ -43,12 +44,25 @@ static bool read_answer(const struct dt_family *family, const json_t *json,
     return read_program(family, value, answer, arena, error) || DT_FAIL_IN(error, "program");
 }
 
+/* Takes the key `kernel` out of the answer. */
+static bool read_restated(const struct dt_family *family, json_t *json, struct dt_answer *answer,
+                          struct dt_arena *arena, struct dt_error *error) {
+    const json_t *kernel = family->usual_target ? NULL : json_object_get(json, "kernel");
+    if (kernel == NULL) return read_answer(family, json, answer, arena, error);
+    answer->restated = dt_case_read(kernel, arena, error);
+    if (answer->restated == NULL) return DT_FAIL_IN(error, "kernel");
+    if (answer->restated->family != &dt_kernel_family)
+        return DT_FAIL(error, "kernel: must be a case of that family");
+    json_object_del(json, "kernel");
+    return read_answer(&dt_kernel_family, json, answer, arena, error);
+}
+
 struct dt_answer dt_answer_parse(const struct dt_family *family, const char *text, size_t length,
                                  struct dt_arena *arena) {
     struct dt_error error;
     struct dt_answer answer = {0};
     json_t *json = dt_json_parse(text, length, &error);
-    if (json == NULL || !read_answer(family, json, &answer, arena, &error))
+    if (json == NULL || !read_restated(family, json, &answer, arena, &error))
         answer = error.is_past_limit
                      ? dt_unsupported("a program past the limits of an answer")
                      : dt_crashed("nonsense", dt_arena_printf(arena, "no answer: %s", error.text));
@@ -57,6 +71,11 @@ struct dt_answer dt_answer_parse(const struct dt_family *family, const char *tex
 }
 
 json_t *dt_answer_write(const struct dt_family *family, const struct dt_answer *answer) {
+    if (answer->restated != NULL && family != answer->restated->family) {
+        json_t *json = dt_answer_write(answer->restated->family, answer);
+        json_object_set_new(json, "kernel", dt_case_write(answer->restated));
+        return json;
+    }
     json_t *value = answer->kind == DT_ANSWER_PROGRAM
                         ? dt_record_write(&family->program_record, answer->program)
                         : dt_json_text(answer->text);

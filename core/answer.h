@@ -18,6 +18,9 @@ struct dt_answer {
     const void *program; /* the family's program */
     const char *text;    /* why there is none. For `unsupported` it is the cause that is counted */
     const char *cause;   /* of a crash, with no number: "died", "nonsense", "verifier" and so on */
+    /* The `kernel` case that a target wrote for a case of numbers, or NULL. The rest of the answer
+     * is then to that kernel, and is judged against it. */
+    const struct dt_case *restated;
 };
 
 static inline struct dt_answer dt_lowered(const void *program) {

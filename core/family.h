@@ -9,7 +9,7 @@
  * numbers; the cases of the others hold IR as text. */
 // clang-format off
 #define DT_ENGINE_FAMILIES(ROW) ROW(tdm) ROW(gather) ROW(splat) ROW(dma) ROW(block) ROW(fold) ROW(vector)
-#define DT_FAMILIES(ROW) DT_ENGINE_FAMILIES(ROW) ROW(function)
+#define DT_FAMILIES(ROW) DT_ENGINE_FAMILIES(ROW) ROW(function) ROW(kernel)
 // clang-format on
 
 #define DT_FAMILY_ID(name) DT_FAMILY_##name,

@@ -5,6 +5,7 @@
 #include "lowering/exec/exec.h"
 #include "lowering/faults/faults.h"
 #include "lowering/mlir/mlir.h"
+#include "lowering/triton/triton.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +42,8 @@ static const struct {
     {"engine", false, open_engine},      {"fault:", true, open_fault},
     {"mlir", false, dt_mlir_open},       {"mlir-", true, dt_mlir_open},
     {"mlir:", true, dt_mlir_open},       {"exec:", true, dt_exec_open},
-    {"answers:", true, dt_answers_open},
+    {"answers:", true, dt_answers_open}, {"triton", false, dt_triton_open},
+    {"triton-", true, dt_triton_open},   {"triton:", true, dt_triton_open},
 };
 
 enum dt_opening dt_target_open(const struct dt_target_options *options, struct dt_target **target,
@@ -59,10 +61,11 @@ enum dt_opening dt_target_open(const struct dt_target_options *options, struct d
         if (options->name != NULL) (*target)->name = options->name;
         return opening;
     }
-    dt_error_set(error,
-                 "unknown target \"%.64s\"; it is engine, fault:ID, mlir, mlir-MAJOR, mlir:PATH or "
-                 "exec:COMMAND",
-                 options->spec);
+    dt_error_set(
+        error,
+        "unknown target \"%.64s\"; it is engine, fault:ID, mlir, mlir-MAJOR, mlir:PATH, triton, "
+        "triton:PYTHON or exec:COMMAND",
+        options->spec);
     return DT_NO_SUCH_TARGET;
 }
 

@@ -109,8 +109,10 @@ static void judge_answer(struct dt_trial *trial, const struct dt_answer *answer)
 
 struct dt_trial dt_judge(const struct dt_case *any, const struct dt_answer *answer,
                          const struct dt_terms *terms, struct dt_arena *arena) {
-    struct dt_trial trial = {
-        .any = any, .terms = terms, .arena = arena, .verdict = {DT_AGREE, "", ""}};
+    struct dt_trial trial = {.any = answer->restated != NULL ? answer->restated : any,
+                             .terms = terms,
+                             .arena = arena,
+                             .verdict = {DT_AGREE, "", ""}};
     switch (answer->kind) {
     case DT_ANSWER_PROGRAM:
     case DT_ANSWER_REFUSED: judge_answer(&trial, answer); break;
@@ -119,6 +121,7 @@ struct dt_trial dt_judge(const struct dt_case *any, const struct dt_answer *answ
     case DT_ANSWER_CRASHED: settle(&trial, DT_CRASH, answer->cause, answer->text, NULL); break;
     case DT_ANSWER_TIMED_OUT: settle(&trial, DT_TIMEOUT, "no-answer", answer->text, NULL); break;
     }
+    trial.any = any;
     return trial;
 }
 

@@ -59,8 +59,15 @@ static void add_case_alone(struct dt_page *page, const struct dt_case *any) {
     if (view->show_case != NULL) view->show_case(page, any);
 }
 
+static const struct dt_case *judged_case(const struct dt_case *any,
+                                         const struct dt_answer *answer) {
+    return answer->restated != NULL ? answer->restated : any;
+}
+
 static void add_evidence(struct dt_page *page, const struct dt_attempt *attempt) {
-    const struct dt_trial *trial = &attempt->trial;
+    struct dt_trial judged = attempt->trial;
+    const struct dt_trial *trial = &judged;
+    judged.any = judged_case(trial->any, &attempt->answer);
     if (attempt->answer.kind != DT_ANSWER_PROGRAM) {
         add_case_alone(page, trial->any);
         return;
@@ -77,7 +84,8 @@ void dt_explain(FILE *out, const struct dt_attempt *attempt, const char *note) {
     add_sentence(&page, trial->any);
     add_text(&page, "note", note);
     add_verdict(&page, trial->verdict.outcome, trial->verdict.detail);
-    if (trial->verdict.rule != NULL) add_rule(&page, trial->any->family, trial->verdict.rule->id);
+    if (trial->verdict.rule != NULL)
+        add_rule(&page, judged_case(trial->any, &attempt->answer)->family, trial->verdict.rule->id);
     add_evidence(&page, attempt);
     dt_page_code(&page, "json", dt_json_in_arena(dt_case_write(trial->any), page.arena));
     dt_put_page(out, &page, dt_wants_colour(out));
@@ -95,16 +103,19 @@ void dt_explain_finding(struct dt_page *page, const struct dt_finding *finding) 
     const struct dt_case *any = dt_case_parse(finding->shrunk_case, page->arena, &error);
     if (any != NULL) add_sentence(page, any);
     dt_outline_finding(page, finding);
-    if (any != NULL) add_rule(page, any->family, finding->rule);
+    struct dt_attempt attempt = {0};
+    if (any != NULL) {
+        attempt.answer =
+            dt_answer_parse(any->family, finding->answer, strlen(finding->answer), page->arena);
+        add_rule(page, judged_case(any, &attempt.answer)->family, finding->rule);
+    }
     if (any == NULL || !dt_waive(terms, finding->waived, &error)) {
         dt_page_say(page, "today", "the stored case cannot be judged: %s", error.text);
         return;
     }
-    struct dt_attempt attempt = {
-        dt_answer_parse(any->family, finding->answer, strlen(finding->answer), page->arena)};
     if (dt_class_of(finding->signature.outcome) == DT_CLASS_BROKEN &&
         attempt.answer.kind != DT_ANSWER_PROGRAM) {
-        add_case_alone(page, any);
+        add_case_alone(page, judged_case(any, &attempt.answer));
         return;
     }
     attempt.trial = dt_judge(any, &attempt.answer, terms, page->arena);

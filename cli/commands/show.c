@@ -6,6 +6,7 @@
 #include "reports/explain.h"
 #include "reports/finding.h"
 #include "reports/reproducer.h"
+#include "reports/triton_reproducer.h"
 
 static bool put_explanation(struct dt_call *call, FILE *out) {
     struct dt_findings findings;
@@ -28,6 +29,10 @@ static bool put_explanation(struct dt_call *call, FILE *out) {
 static bool put_reproducer(struct dt_call *call, FILE *out) {
     struct dt_findings findings;
     if (!dt_named_findings(call, &findings)) return false;
+    if (dt_is_kernel_finding(findings.at, &call->arena)) {
+        dt_put_triton_reproducer(out, findings.at, &call->arena);
+        return true;
+    }
     const struct dt_case *any =
         dt_stored_case(call, findings.at, findings.at->shrunk_case, &call->arena);
     return any != NULL && (dt_put_reproducer(out, findings.at, any, call->harness.target,
@@ -39,6 +44,7 @@ static bool put_reproducer(struct dt_call *call, FILE *out) {
 static enum dt_exit open_mlir(struct dt_call *call) {
     struct dt_findings findings;
     if (!dt_named_findings(call, &findings)) return DT_EXIT_BAD_INPUT;
+    if (dt_is_kernel_finding(findings.at, &call->arena)) return DT_EXIT_CLEAN;
     if (DT_GIVEN(call, TARGET)) return dt_open_given_target(call);
     const char *spec = findings.at->target_spec;
     const bool is_version = dt_starts_with(spec, "mlir-") && !dt_spec_names_program(spec);

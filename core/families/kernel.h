@@ -26,8 +26,9 @@ struct dt_kernel_option {
 struct dt_kernel_case {
     struct dt_case head;
     struct dt_kernel_device device;
-    int64_t waves;       /* asked for; TTGIR states its own, in `ttg.num-warps` */
-    struct dt_ints grid; /* one to three extents */
+    bool is_device_chosen; /* otherwise TTGIR's own `ttg.target` is taken */
+    int64_t waves;         /* asked for; TTGIR states its own, in `ttg.num-warps` */
+    struct dt_ints grid;   /* one to three extents */
     DT_LIST(struct dt_kernel_option) options;
     const char *ir;
     const char *entry; /* NULL for the first public function */
@@ -55,6 +56,12 @@ struct dt_kernel_program {
      * that was stored or came from another target. */
     void (*trace)(struct dt_kernel_program *program);
 };
+
+/* Whether the module has its layouts and waves already, and so is lowered from there. */
+bool dt_kernel_is_ttgir(const char *ir);
+
+/* The device of one of Triton's targets, such as "hip:gfx942" or "cuda:80". */
+const struct dt_kernel_device *dt_kernel_device_of(const char *target, struct dt_error *error);
 
 /* The module after each pass that changed it, in order, up to the last before `make_llir`; none if
  * the target cannot tell. The first call costs several compilations, so make it only for a kernel

@@ -1,0 +1,94 @@
+#include "lowering/triton/triton.h"
+
+#include "core/case.h"
+#include "core/clock.h"
+#include "core/families/kernel.h"
+#include "lowering/exec/python.h"
+#include "lowering/triton/loads.h"
+
+#define TRACE_TIMEOUTS 10.0 /* a trace may take this many times the limit for a case */
+
+extern const char dt_triton_driver[];
+
+/* A program that can ask for its stages. */
+struct traceable {
+    struct dt_kernel_program program;
+    struct dt_python_target *triton;
+    const struct dt_case *kernel;
+    struct dt_arena *arena;
+};
+
+static json_t *request_for(const struct dt_case *any) {
+    struct dt_kernel_case kernel = *(const struct dt_kernel_case *)any;
+    kernel.arguments = (struct dt_arguments){0};
+    return dt_case_write(&kernel.head);
+}
+
+static void trace(struct dt_kernel_program *program) {
+    const struct traceable *own = (const struct traceable *)program;
+    program->trace = NULL;
+    json_t *request = request_for(own->kernel);
+    json_object_set_new(request, "trace", json_true());
+    const double seconds = own->triton->head.options.timeout_seconds * TRACE_TIMEOUTS;
+    struct dt_answer answer;
+    struct dt_error error;
+    if (dt_python_ask(own->triton, request, seconds, &dt_kernel_family, &answer, own->arena,
+                      &error) &&
+        answer.kind == DT_ANSWER_PROGRAM)
+        program->stages = ((const struct dt_kernel_program *)answer.program)->stages;
+}
+
+static bool compile(struct dt_python_target *triton, const struct dt_case *any,
+                    struct dt_answer *answer, struct dt_arena *arena, struct dt_error *error) {
+    const struct dt_kernel_case *kernel = (const struct dt_kernel_case *)any;
+    if (!dt_python_ask(triton, request_for(any), triton->head.options.timeout_seconds,
+                       &dt_kernel_family, answer, arena, error))
+        return false;
+    if (answer->kind != DT_ANSWER_PROGRAM) return true;
+    const struct dt_kernel_program *program = answer->program;
+    if (program->lds_bytes > kernel->device.lds_bytes) { /* as Triton's launcher would */
+        *answer = dt_refused(dt_arena_printf(
+            arena, "the kernel needs %" PRId64 " bytes of LDS, and %s has %" PRId64,
+            program->lds_bytes, kernel->device.head.name, kernel->device.lds_bytes));
+    } else if (!dt_kernel_is_ttgir(kernel->ir)) {
+        struct traceable *own = DT_NEW(arena, struct traceable, 1);
+        *own = (struct traceable){*program, triton, dt_case_copy(any, arena), arena};
+        own->program.trace = trace;
+        answer->program = &own->program;
+    }
+    return true;
+}
+
+static bool lower_one(struct dt_python_target *triton, const struct dt_case *any,
+                      struct dt_answer *answer, struct dt_arena *arena, struct dt_error *error) {
+    if (any->family == &dt_kernel_family) return compile(triton, any, answer, arena, error);
+    const char *why = NULL;
+    const struct dt_case *kernel =
+        dt_triton_restate(any, dt_triton_release(triton->major, triton->minor), &why, arena);
+    *answer = dt_unsupported(why);
+    if (kernel != NULL && !compile(triton, kernel, answer, arena, error)) return false;
+    answer->restated = answer->kind != DT_ANSWER_UNSUPPORTED ? kernel : NULL;
+    return true;
+}
+
+static bool lower(struct dt_target *target, const struct dt_case *const *cases, size_t count,
+                  struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error) {
+    for (size_t i = 0; i < count && !dt_stop_requested(); i++)
+        if (!lower_one((struct dt_python_target *)target, cases[i], &answers[i], arena, error))
+            return false;
+    return true;
+}
+
+enum dt_opening dt_triton_open(const struct dt_target_options *options, struct dt_target **target,
+                               struct dt_error *error) {
+    static const struct dt_python_compiler compiler = {"triton", "triton", dt_triton_driver};
+    const enum dt_opening opening =
+        dt_python_open(&compiler, options, sizeof(struct dt_python_target), target, error);
+    if (opening != DT_OPENED) return opening;
+    struct dt_python_target *triton = (struct dt_python_target *)*target;
+    triton->head.lower = lower;
+    triton->head.scope.of[DT_FAMILY_kernel].included = true;
+    dt_triton_scope_loads(&triton->head.scope, dt_triton_release(triton->major, triton->minor),
+                          &triton->head.arena);
+    return DT_OPENED;
+}
