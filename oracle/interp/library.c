@@ -50,6 +50,8 @@ static uint64_t item_address(const struct dt_memref *memref, const struct dt_int
 }
 
 static void copy_memref(struct dt_thread *thread, const struct dt_ir_op *call) {
+    if (call->operands.at[0]->type->element.bits != 64)
+        dt_not_modelled(thread, "a runtime whose index is not 64 bits");
     const int64_t item_bytes = dt_index(thread, call, 0);
     const struct dt_memref from = memref_at(thread, (uint64_t)dt_index(thread, call, 1));
     const struct dt_memref to = memref_at(thread, (uint64_t)dt_index(thread, call, 2));

@@ -150,6 +150,10 @@ static void memory_has_bounds_alignment_and_lifetimes(void **state) {
          "llvm.intr.stackrestore %s : !llvm.ptr\n" LOAD("%p", "i8"),
          "undefined"},
         {HEAP LOAD("%p", "i32"), "unspecified"},
+        {"llvm.func @memrefCopy(i32, !llvm.ptr, !llvm.ptr)\n" HEAP LET(
+             "k", "4", "i32") "llvm.call @memrefCopy(%k, %p, %p) : (i32, !llvm.ptr, !llvm.ptr) -> "
+                              "()\n" LOAD("%p", "i32"),
+         "unsupported: llvm.call with a runtime whose index is not 64 bits"},
         {HEAP LET("t", "1", "i1") "llvm.intr.assume %t [\"separate_storage\"(%p, %p : !llvm.ptr, "
                                   "!llvm.ptr)] : i1\n" LOAD("%p", "i32"),
          "undefined"},
