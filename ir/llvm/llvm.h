@@ -11,4 +11,7 @@
 struct dt_ir_module *dt_ir_parse_llvm(const char *text, struct dt_arena *arena,
                                       struct dt_error *error);
 
+/* The length of an intrinsic's name without the suffixes that name types, such as `.v4f32.p3`. */
+size_t dt_llvm_untyped_length(const char *name);
+
 #endif

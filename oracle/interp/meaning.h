@@ -25,8 +25,7 @@ enum dt_trait {
     DT_SEES_MARKS = 1 << 0,
     DT_ROUNDS = 1 << 1,      /* a float result that regrouping or fusing can change */
     DT_APPROXIMATE = 1 << 2, /* a float result that an implementation may miss by a little */
-    DT_COLLECTIVE = 1 << 3,  /* the lanes of a wave must reach it together */
-    DT_MONOTONIC = 1 << 4,   /* in each operand, so that its ends bound a result, even around 0 */
+    DT_MONOTONIC = 1 << 3,   /* in each operand, so that its ends bound a result, even around 0 */
 };
 
 enum { DT_MAX_SCALAR_OPERANDS = 4, DT_MAX_SCALAR_RESULTS = 2 };

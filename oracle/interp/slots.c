@@ -6,6 +6,7 @@
 enum { MAX_VALUE_ELEMENTS = 1 << 22 };
 
 struct dt_value *dt_slot(struct dt_thread *thread, const struct dt_ir_value *value) {
+    if (thread->lane) return thread->lane_slot(thread, value, true);
     const struct dt_frame *frame = thread->frame;
     const size_t place = value->id - frame->function->first_id;
     if (place >= frame->function->id_count) dt_not_modelled(thread, "a value from outside");
@@ -15,7 +16,9 @@ struct dt_value *dt_slot(struct dt_thread *thread, const struct dt_ir_value *val
 const struct dt_value *dt_operand(struct dt_thread *thread, const struct dt_ir_op *op,
                                   size_t place) {
     if (place >= op->operands.count) dt_not_modelled(thread, "too few operands");
-    const struct dt_value *value = dt_slot(thread, op->operands.at[place]);
+    const struct dt_value *value = thread->lane
+                                       ? thread->lane_slot(thread, op->operands.at[place], false)
+                                       : dt_slot(thread, op->operands.at[place]);
     if (!value->type) dt_not_modelled(thread, "an operand that is not yet defined");
     return value;
 }

@@ -33,7 +33,7 @@ static void go_to(struct dt_thread *thread, const struct dt_ir_block *block) {
 static void enter_function(struct dt_thread *thread, const struct dt_ir_op *call,
                            const struct dt_ir_op *function) {
     struct dt_frame *frame = push(thread, call);
-    if (frame->spare_function != function)
+    if (frame->spare_function != function && !thread->lane)
         frame->spare_slots =
             dt_run_memory(thread, (int64_t)(function->id_count * sizeof *frame->slots));
     frame->function = frame->spare_function = function;

@@ -35,7 +35,11 @@ struct dt_thread {
     uint32_t parallel_depth; /* the parallel loops that it is inside */
     DT_LIST(struct dt_value) passed; /* on their way; after the return, the function's results */
     size_t passed_capacity;
-    void *lane; /* a wave's own record of it, or NULL */
+    /* For a lane of a GPU: its wave's record of it, and how to reach the values that the wave keeps
+     * for it. Else NULL. */
+    void *lane;
+    struct dt_value *(*lane_slot)(struct dt_thread *thread, const struct dt_ir_value *value,
+                                  bool is_written);
 };
 
 /* ---- Values ---- */

@@ -48,6 +48,7 @@ struct dt_world {
     DT_LIST(struct dt_global) globals;
     uint32_t turn; /* counts the iterations of parallel loops, which tell accesses apart */
     uint32_t deeds;
+    uint64_t shared_address; /* on a GPU, of byte 0 of shared memory */
 
     enum dt_end end;
     const struct dt_ir_op *at; /* where it ended, or NULL */

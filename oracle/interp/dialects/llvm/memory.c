@@ -5,7 +5,9 @@
 
 uint64_t dt_llvm_address(struct dt_thread *thread, const struct dt_value *pointer, size_t lane) {
     if (lane >= pointer->count) dt_not_modelled(thread, "too few pointers");
-    return (uint64_t)dt_steer(thread, pointer->at[lane], 64);
+    const unsigned width = dt_llvm_pointer_bits(thread, pointer->type);
+    return (uint64_t)dt_steer(thread, pointer->at[lane], width) +
+           (width < 64 ? thread->world->shared_address : 0);
 }
 
 static uint64_t address_in(struct dt_thread *thread, const struct dt_ir_op *op, size_t operand) {
@@ -373,22 +375,22 @@ const struct dt_meaning dt_llvm_memory_meanings[] = {
     {"llvm.intr.stacksave", save_stack},
     {"llvm.intr.stackrestore", restore_stack},
     {"llvm.mlir.addressof", address_of},
-    {"llvm.load", load, .traits = DT_COLLECTIVE},
-    {"llvm.store", store, .traits = DT_COLLECTIVE},
-    {"llvm.intr.masked.load", load_lanes, .traits = DT_COLLECTIVE, IN_PLACE},
-    {"llvm.intr.masked.gather", load_lanes, .traits = DT_COLLECTIVE, SCATTERED},
-    {"llvm.intr.masked.expandload", load_lanes, .traits = DT_COLLECTIVE, COMPRESSED},
-    {"llvm.intr.masked.store", store_lanes, .traits = DT_COLLECTIVE, IN_PLACE},
-    {"llvm.intr.masked.scatter", store_lanes, .traits = DT_COLLECTIVE, SCATTERED},
-    {"llvm.intr.masked.compressstore", store_lanes, .traits = DT_COLLECTIVE, COMPRESSED},
-    {"llvm.intr.matrix.column.major.load", move_matrix, .traits = DT_COLLECTIVE},
-    {"llvm.intr.matrix.column.major.store", move_matrix, .traits = DT_COLLECTIVE},
-    {"llvm.intr.memcpy", copy_bytes, .traits = DT_COLLECTIVE},
-    {"llvm.intr.memmove", copy_bytes, .traits = DT_COLLECTIVE, MAY_OVERLAP},
-    {"llvm.intr.memset", set_bytes, .traits = DT_COLLECTIVE},
-    {"llvm.atomicrmw", update, .traits = DT_COLLECTIVE},
-    {"llvm.cmpxchg", exchange_if_equal, .traits = DT_COLLECTIVE},
-    {"llvm.fence", change_nothing, .traits = DT_COLLECTIVE},
+    {"llvm.load", load},
+    {"llvm.store", store},
+    {"llvm.intr.masked.load", load_lanes, .variant = IN_PLACE},
+    {"llvm.intr.masked.gather", load_lanes, .variant = SCATTERED},
+    {"llvm.intr.masked.expandload", load_lanes, .variant = COMPRESSED},
+    {"llvm.intr.masked.store", store_lanes, .variant = IN_PLACE},
+    {"llvm.intr.masked.scatter", store_lanes, .variant = SCATTERED},
+    {"llvm.intr.masked.compressstore", store_lanes, .variant = COMPRESSED},
+    {"llvm.intr.matrix.column.major.load", move_matrix},
+    {"llvm.intr.matrix.column.major.store", move_matrix},
+    {"llvm.intr.memcpy", copy_bytes},
+    {"llvm.intr.memmove", copy_bytes, .variant = MAY_OVERLAP},
+    {"llvm.intr.memset", set_bytes},
+    {"llvm.atomicrmw", update},
+    {"llvm.cmpxchg", exchange_if_equal},
+    {"llvm.fence", change_nothing},
     {"llvm.intr.assume", assume},
     {"llvm.intr.lifetime.start", mark_lifetime},
     {"llvm.intr.lifetime.end", mark_lifetime},

@@ -1,0 +1,19 @@
+/* What LLVM's own operations need of an AMD device. Its intrinsics are the tables in this folder.
+ */
+#ifndef DT_ORACLE_GPU_AMD_AMD_H
+#define DT_ORACLE_GPU_AMD_AMD_H
+
+#include "oracle/gpu/memory.h"
+
+#define AMDGCN(name) "llvm.amdgcn." name
+
+/* A fence with release order. */
+void dt_amd_release(struct dt_wave *wave);
+
+/* Inline assembly that only waits. */
+void dt_amd_run_assembly(struct dt_wave *wave);
+
+/* A row for tensor loads and stores, whose variant is the access to LDS (tdm.c). */
+void dt_amd_move_tensor(struct dt_wave *wave);
+
+#endif
