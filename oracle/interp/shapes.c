@@ -25,6 +25,11 @@ struct dt_shaped dt_shaped_operand(struct dt_thread *thread, const struct dt_ir_
     return dt_shaped_of(thread, value);
 }
 
+void dt_foresee(struct dt_thread *thread, dt_wide least_steps) {
+    if (thread->world->is_source && least_steps > thread->world->steps_left)
+        dt_stop(thread, DT_END_LIMIT, "too many steps");
+}
+
 struct dt_ints dt_result_sizes(struct dt_thread *thread, const struct dt_ir_op *op, size_t first) {
     struct dt_ints sizes = dt_result_type(thread, op)->shape;
     for (size_t d = 0; d < sizes.count; d++) {
@@ -144,7 +149,10 @@ const struct dt_ints *dt_groups(struct dt_thread *thread, const struct dt_ir_op 
 struct dt_ints dt_collapsed(struct dt_thread *thread, const struct dt_ir_op *op,
                             const struct dt_ints *sizes) {
     const struct dt_ints *groups = dt_groups(thread, op, sizes->count);
-    struct dt_ints collapsed = {groups->count};
+    struct dt_ints collapsed = {groups->count}, filled = *sizes;
+    for (size_t d = 0; d < filled.count; d++)
+        filled.at[d] = DT_MAX(filled.at[d], 1);
+    if (dt_ints_product(&filled) == DT_MAX_NUMBER) dt_stop(thread, DT_END_LIMIT, "too large a shape");
     for (size_t g = 0, d = 0; g < groups->count; g++) {
         struct dt_ints members = {0};
         while ((int64_t)members.count < groups->at[g]) {

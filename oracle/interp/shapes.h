@@ -17,6 +17,9 @@ const struct dt_ir_block *dt_body_with(struct dt_thread *thread, const struct dt
 struct dt_shaped dt_shaped_operand(struct dt_thread *thread, const struct dt_ir_op *op,
                                    size_t place);
 
+/* Ends a source at once if it has not the steps for a loop that it is about to begin. */
+void dt_foresee(struct dt_thread *thread, dt_wide least_steps);
+
 /* The shape of the result's type, whose `?` are the operands from `first` on. */
 struct dt_ints dt_result_sizes(struct dt_thread *thread, const struct dt_ir_op *op, size_t first);
 

@@ -117,7 +117,9 @@ static int64_t loop_bound(struct dt_thread *thread, const struct dt_ir_op *op, s
 static bool counts_on(struct dt_thread *thread, const struct dt_ir_op *op, int64_t turn) {
     size_t next = 0;
     const int64_t lower = loop_bound(thread, op, &next, true), step = dt_ir_op_int(op, "step", 1);
-    if (turn >= trips_of(thread, lower, loop_bound(thread, op, &next, false), step)) return false;
+    const dt_wide trips = trips_of(thread, lower, loop_bound(thread, op, &next, false), step);
+    if (turn >= trips) return false;
+    dt_foresee(thread, trips - turn);
     dt_set_number(thread, dt_body_with(thread, op, 1 + op->results.count)->arguments.at,
                   (int64_t)(lower + (dt_wide)turn * step));
     return true;

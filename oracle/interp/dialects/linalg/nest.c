@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { LEAST_STEPS_A_POINT = 2 };
+
 /* The order in which the points of the reduction loops are visited. */
 enum order { FORWARD, BACKWARD, FIRST_LAST };
 
@@ -266,6 +268,7 @@ static void compare_outputs(const struct run *run, const struct run *other) {
 }
 
 static void run_source(struct run *run) {
+    dt_foresee(run->thread, (dt_wide)points_of(run, UINT32_MAX) * LEAST_STEPS_A_POINT);
     const enum reach reach = reach_of(run->thread, run->op);
     bool is_plainly_ordered = reach == COMPUTES || !run->touches_memory;
     run->touches_memory |= reach != COMPUTES;

@@ -47,10 +47,6 @@ static void reallocate(struct dt_thread *thread, const struct dt_ir_op *op) {
     struct dt_shaped new = {memref.sizes, memref.item, NULL, memref};
     old.shape.at[0] = new.shape.at[0] = DT_MIN(old.shape.at[0], new.shape.at[0]);
     dt_copy_shaped(thread, &new, &old);
-    /* It may as well stay where it is, so a caller cannot count on either. */
-    if (dt_buffer_near(thread->world, old.memref.allocated) &&
-        dt_buffer_near(thread->world, old.memref.allocated)->kind == DT_BUFFER_GIVEN)
-        dt_open_point(thread, "it reallocates its caller's buffer");
     dt_free_memref(thread, &old.memref);
 }
 
