@@ -152,7 +152,8 @@ struct dt_ints dt_collapsed(struct dt_thread *thread, const struct dt_ir_op *op,
     struct dt_ints collapsed = {groups->count}, filled = *sizes;
     for (size_t d = 0; d < filled.count; d++)
         filled.at[d] = DT_MAX(filled.at[d], 1);
-    if (dt_ints_product(&filled) == DT_MAX_NUMBER) dt_stop(thread, DT_END_LIMIT, "too large a shape");
+    if (dt_ints_product(&filled) == DT_MAX_NUMBER)
+        dt_stop(thread, DT_END_LIMIT, "too large a shape");
     for (size_t g = 0, d = 0; g < groups->count; g++) {
         struct dt_ints members = {0};
         while ((int64_t)members.count < groups->at[g]) {

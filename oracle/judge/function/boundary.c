@@ -231,7 +231,7 @@ static void give_descriptor(struct dt_thread *thread, struct dt_ports *ports,
 static void check_items(struct dt_thread *thread, const struct dt_ir_type *own,
                         const struct dt_ir_type *type) {
     if (dt_type_bytes(own->item) != dt_type_bytes(type->item) ||
-        own->shape.count != type->shape.count)
+        own->shape.count != type->shape.count || !own->layout_map != !type->layout_map)
         dt_lose_signature(thread);
 }
 
