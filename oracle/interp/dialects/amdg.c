@@ -138,7 +138,7 @@ static void update_descriptor(struct dt_thread *thread, const struct dt_ir_op *o
         block.sizes.at[d] = block.origin.at[d] + (int32_t)extents.at[d];
     }
     if (predicate.count > 0) block.is_switched_off = dt_index(thread, op, predicate.first) == 0;
-    dt_give_record(thread, op, DT_RECORD_BLOCK, &block, sizeof block);
+    dt_give_handle(thread, op, DT_HANDLE_BLOCK, &block, sizeof block);
 }
 
 /* ---- Tensors ---- */

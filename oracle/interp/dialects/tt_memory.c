@@ -21,7 +21,7 @@ static void make_block(struct dt_thread *thread, const struct dt_ir_op *op, size
     /* Hardware reads a descriptor's sizes as unsigned. */
     for (size_t d = 0; lists == 2 && d < rank; d++)
         if (block.sizes.at[d] < 0) dt_open_point(thread, "a size is negative");
-    dt_give_record(thread, op, DT_RECORD_BLOCK, &block, sizeof block);
+    dt_give_handle(thread, op, DT_HANDLE_BLOCK, &block, sizeof block);
 }
 
 static void make_descriptor(struct dt_thread *thread, const struct dt_ir_op *op) {
@@ -33,11 +33,11 @@ static void make_block_pointer(struct dt_thread *thread, const struct dt_ir_op *
 }
 
 static void advance(struct dt_thread *thread, const struct dt_ir_op *op) {
-    struct dt_block block = *(const struct dt_block *)dt_record_at(thread, op, 0, DT_RECORD_BLOCK);
+    struct dt_block block = *(const struct dt_block *)dt_handled_by(thread, op, 0, DT_HANDLE_BLOCK);
     const struct dt_ints moves = dt_indices(thread, op, 1, block.origin.count);
     for (size_t d = 0; d < moves.count; d++)
         block.origin.at[d] += (int32_t)moves.at[d];
-    dt_give_record(thread, op, DT_RECORD_BLOCK, &block, sizeof block);
+    dt_give_handle(thread, op, DT_HANDLE_BLOCK, &block, sizeof block);
 }
 
 static void load_block(struct dt_thread *thread, const struct dt_ir_op *op) {
@@ -95,7 +95,7 @@ static struct dt_addresses addresses_of(struct dt_thread *thread, const struct d
     uint32_t checked = 0;
     for (size_t i = 0; dimensions && i < dimensions->count; i++)
         checked |= 1U << (uint64_t)dimensions->at[i] % DT_MAX_RANK;
-    return dt_block_addresses(thread, dt_record_at(thread, op, 0, DT_RECORD_BLOCK), pointee,
+    return dt_block_addresses(thread, dt_handled_by(thread, op, 0, DT_HANDLE_BLOCK), pointee,
                               checked);
 }
 

@@ -74,7 +74,7 @@ struct dt_element dt_sum_result(const struct dt_sum *sum, struct dt_type type) {
     struct dt_element element = settled(total.number, isfinite(total.number) ? slack : 0, type);
     if (!(sum->magnitude + slack < dt_float_largest(type))) element.mark = DT_UNSPECIFIED;
     element.mark = DT_MAX(element.mark, total.mark);
-    element.has_open_sign |= total.number == 0;
+    element.has_open_sign |= dt_real(element, type) == 0;
     return element;
 }
 
@@ -169,7 +169,9 @@ static void bound_float(struct dt_scalars *scalars) {
     const enum operation operation = (enum operation)scalars->variant;
     double in[DT_MAX_SCALAR_OPERANDS] = {0};
     uint8_t mark = DT_EXACT;
-    bool has_open_sign = operation == MAX || operation == MIN, meets_nan = false;
+    bool has_open_sign = operation == MAX || operation == MIN || operation == ADD ||
+                         operation == SUB || operation == FMA;
+    bool meets_nan = false;
     for (size_t i = 0; i < scalars->count; i++) {
         in[i] = dt_real(scalars->in[i], scalars->type);
         mark = DT_MAX(mark, scalars->in[i].mark);
@@ -185,13 +187,12 @@ static void bound_float(struct dt_scalars *scalars) {
     struct dt_element *out = scalars->out;
     *out = settled(centre, slack, scalars->result_type);
     out->mark = DT_MAX(out->mark, mark);
-    out->has_open_sign |= centre == 0 && has_open_sign;
+    out->has_open_sign |= dt_real(*out, scalars->result_type) == 0 && (has_open_sign || slack > 0);
 }
 
 struct dt_element dt_add_unordered(struct dt_thread *thread, struct dt_type type,
                                    struct dt_element a, struct dt_element b) {
     struct dt_scalars scalars = {thread, NULL, type, type, 0, ADD, 2, {a, b}};
-    scalars.in[0].has_open_sign = true;
     thread->reordering++;
     bound_float(&scalars);
     thread->reordering--;

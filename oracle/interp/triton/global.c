@@ -58,7 +58,7 @@ struct dt_addresses dt_block_addresses(struct dt_thread *thread, const struct dt
 struct dt_block dt_descriptor_at(struct dt_thread *thread, const struct dt_ir_op *op,
                                  size_t operand, size_t first, size_t count) {
     struct dt_block block =
-        *(const struct dt_block *)dt_record_at(thread, op, operand, DT_RECORD_BLOCK);
+        *(const struct dt_block *)dt_handled_by(thread, op, operand, DT_HANDLE_BLOCK);
     const uint64_t bytes = (uint64_t)block.item_bytes;
     bool is_aligned = block.base % DESCRIPTOR_ALIGNMENT_BYTES == 0;
     for (size_t d = 0; d < block.strides.count; d++)

@@ -137,21 +137,21 @@ const struct dt_value *dt_optional_operand(struct dt_thread *thread, const struc
     return segment.count > 0 ? dt_operand_of(thread, op, segment.first, count) : NULL;
 }
 
-void dt_give_record(struct dt_thread *thread, const struct dt_ir_op *op, enum dt_record_kind kind,
+void dt_give_handle(struct dt_thread *thread, const struct dt_ir_op *op, enum dt_handle_kind kind,
                     const void *content, size_t bytes) {
     struct dt_launch *launch = dt_launch_of(thread);
-    *DT_APPEND(thread->world->arena, launch->records.at, launch->records.count) =
-        (struct dt_record){kind, memcpy(dt_run_memory(thread, (int64_t)bytes), content, bytes)};
-    dt_fill(dt_result(thread, op, 0, NULL), dt_exact(launch->records.count, 64));
+    *DT_APPEND(thread->world->arena, launch->handles.at, launch->handles.count) =
+        (struct dt_handle){kind, memcpy(dt_run_memory(thread, (int64_t)bytes), content, bytes)};
+    dt_fill(dt_result(thread, op, 0, NULL), dt_exact(launch->handles.count, 64));
 }
 
-const void *dt_record_at(struct dt_thread *thread, const struct dt_ir_op *op, size_t operand,
-                         enum dt_record_kind kind) {
+const void *dt_handled_by(struct dt_thread *thread, const struct dt_ir_op *op, size_t operand,
+                          enum dt_handle_kind kind) {
     const struct dt_launch *launch = dt_launch_of(thread);
     const uint64_t number = (uint64_t)dt_steer(thread, dt_operand(thread, op, operand)->at[0], 64);
-    if (number - 1 >= launch->records.count || launch->records.at[number - 1].kind != kind)
+    if (number - 1 >= launch->handles.count || launch->handles.at[number - 1].kind != kind)
         dt_not_modelled(thread, "an operand that was made outside the kernel");
-    return launch->records.at[number - 1].content;
+    return launch->handles.at[number - 1].content;
 }
 
 /* ---- Shapes ---- */

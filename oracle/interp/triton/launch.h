@@ -58,7 +58,7 @@ struct dt_launch {
     struct dt_ints program;                         /* the one that is running */
     uint32_t access, program_began, barrier_passed; /* each counts accesses to global memory */
     struct dt_copy_queue copies, tdm_copies;
-    DT_LIST(struct dt_record) records;
+    DT_LIST(struct dt_handle) handles;
     void *room; /* see dt_launch_room */
     size_t room_bytes;
     struct dt_value staging; /* the elements of one copy */
@@ -86,16 +86,16 @@ const struct dt_value *dt_operand_of(struct dt_thread *thread, const struct dt_i
 const struct dt_value *dt_optional_operand(struct dt_thread *thread, const struct dt_ir_op *op,
                                            size_t group, size_t count);
 
-/* A descriptor, a block pointer or a view of LDS is a number that stands for a record. */
-struct dt_record {
-    enum dt_record_kind { DT_RECORD_BLOCK, DT_RECORD_VIEW } kind;
+/* A descriptor, a block pointer or a view of LDS is the number of one of these. */
+struct dt_handle {
+    enum dt_handle_kind { DT_HANDLE_BLOCK, DT_HANDLE_VIEW } kind;
     const void *content;
 };
 
-void dt_give_record(struct dt_thread *thread, const struct dt_ir_op *op, enum dt_record_kind kind,
+void dt_give_handle(struct dt_thread *thread, const struct dt_ir_op *op, enum dt_handle_kind kind,
                     const void *content, size_t bytes);
-const void *dt_record_at(struct dt_thread *thread, const struct dt_ir_op *op, size_t operand,
-                         enum dt_record_kind kind);
+const void *dt_handled_by(struct dt_thread *thread, const struct dt_ir_op *op, size_t operand,
+                          enum dt_handle_kind kind);
 
 /* The row-major number of the element that `order` brings to this index of the transposed shape. */
 size_t dt_transposed_from(struct dt_thread *thread, const struct dt_ir_op *op,

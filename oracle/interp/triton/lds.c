@@ -2,7 +2,7 @@
 
 const struct dt_view *dt_view_at(struct dt_thread *thread, const struct dt_ir_op *op,
                                  size_t operand) {
-    return dt_record_at(thread, op, operand, DT_RECORD_VIEW);
+    return dt_handled_by(thread, op, operand, DT_HANDLE_VIEW);
 }
 
 struct dt_view dt_give_view(struct dt_thread *thread, const struct dt_ir_op *op,
@@ -13,7 +13,7 @@ struct dt_view dt_give_view(struct dt_thread *thread, const struct dt_ir_op *op,
     dt_spend(thread, count);
     const struct dt_view view = {allocation, type, (size_t)count,
                                  dt_run_memory(thread, count * (int64_t)sizeof *view.cells)};
-    dt_give_record(thread, op, DT_RECORD_VIEW, &view, sizeof view);
+    dt_give_handle(thread, op, DT_HANDLE_VIEW, &view, sizeof view);
     return view;
 }
 

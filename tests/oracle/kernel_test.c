@@ -1,0 +1,253 @@
+/* The judge of kernels. Triton compiles them; a wrong program is the right one of another kernel.
+ */
+#include "oracle/judge/kernel/kernel.h"
+#include "tests/support/shell.h"
+
+#include <string.h>
+
+/* In a body, $T is a tensor of 64 i32, $P one of pointers, $B of i1 and $F of f32. It starts with
+ * %i, a range; %ns, the splat of %n; %from and %to, which point into %in and %out; and %zero and
+ * %one. */
+static const char *const start =
+    "module { tt.func public @k(%in: !tt.ptr<i32>, %n: i32, %out: !tt.ptr<i32>) {\n"
+    "%i = tt.make_range {start = 0 : i32, end = 64 : i32} : $T\n"
+    "%zero = arith.constant dense<0> : $T\n %one = arith.constant dense<1> : $T\n"
+    "%ns = tt.splat %n : i32 -> $T\n %inside = arith.cmpi slt, %i, %ns : $T\n"
+    "%ins = tt.splat %in : !tt.ptr<i32> -> $P\n %from = tt.addptr %ins, %i : $P, $T\n"
+    "%outs = tt.splat %out : !tt.ptr<i32> -> $P\n %to = tt.addptr %outs, %i : $P, $T\n";
+
+static const char *expanded(const char *text) {
+    static const char *const types[] = {['T'] = "tensor<64xi32>",
+                                        ['P'] = "tensor<64x!tt.ptr<i32>>",
+                                        ['B'] = "tensor<64xi1>",
+                                        ['F'] = "tensor<64xf32>"};
+    const char *mark = strchr(text, '$');
+    return mark ? dt_arena_printf(test_arena(), "%.*s%s%s", (int)(mark - text), text,
+                                  types[(size_t)mark[1]], expanded(mark + 2))
+                : text;
+}
+
+static struct dt_case *case_of_ir(const char *ir, const char *keys) {
+    json_t *json = json_loads(test_json(test_case_json("kernel", keys)), 0, NULL);
+    json_object_set_new(json, "ir", json_string(expanded(ir)));
+    char *text = json_dumps(json, 0);
+    struct dt_case *any = test_case(text);
+    free(text);
+    json_decref(json);
+    return any;
+}
+
+static struct dt_case *case_of(const char *body, const char *keys) {
+    return case_of_ir(dt_arena_printf(test_arena(), "%s%s\ntt.return } }", start, body), keys);
+}
+
+static struct dt_answer compiled(const struct dt_case *any) {
+    static struct dt_target *triton;
+    if (!triton)
+        triton = test_target(dt_arena_printf(test_arena(), "triton:%s", test_triton_python()));
+    const struct dt_answer answer = test_lower(triton, any);
+    if (answer.kind != DT_ANSWER_PROGRAM) fail_msg("%s", answer.text);
+    return answer;
+}
+
+static struct dt_trial judged(const struct dt_case *any, const struct dt_case *other) {
+    static const struct dt_terms terms = {.thorough = true};
+    struct dt_answer answer = compiled(other);
+    struct dt_kernel_program program = *(const struct dt_kernel_program *)answer.program;
+    if (other != any) {
+        program.source = ((const struct dt_kernel_program *)compiled(any).program)->source;
+        program.trace = NULL;
+    }
+    answer.program = &program;
+    return dt_judge(any, &answer, &terms, test_arena());
+}
+
+static void expect_verdict(struct dt_trial trial, enum dt_outcome outcome, const char *part) {
+    if (trial.verdict.outcome != outcome || !strstr(trial.verdict.detail, part))
+        fail_msg("wanted %s with `%s`, got %s: %s", dt_outcome_names[outcome], part,
+                 dt_outcome_names[trial.verdict.outcome], trial.verdict.detail);
+}
+
+#define ZEROS "0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0"
+#define GIVEN                                                      \
+    "'arguments':[{'values':[" ZEROS "," ZEROS "," ZEROS "," ZEROS \
+    "]},{'value':40},{'elements':64}]"
+#define COPY "%v = tt.load %from, %inside : $P\n tt.store %to, %v, %inside : $P"
+#define STORE_V "\ntt.store %to, %v : $P"
+#define FOLD(op, combine, type)                                                                    \
+    "\"tt." op "\"(%x) <{axis = 0 : i32, reverse = false}> ({ ^bb0(%a: " type ", %b: " type "):\n" \
+    "%c = arith." combine " %a, %b : " type "\n tt." op ".return %c : " type " })"
+
+static void what_has_no_one_meaning_is_not_judged(void **state) {
+    (void)state;
+    static const struct {
+        const char *body, *keys, *why;
+    } rows[] = {
+        {"%v = arith.addi %i, %ns {tt.divisibility = dense<16> : tensor<1xi32>} : $T" STORE_V,
+         GIVEN, "tt.divisibility is false"},
+        {"%v = arith.muli %i, %ns {tt.divisibility = dense<16> : tensor<1xi32>} : $T" STORE_V,
+         GIVEN, "tt.divisibility is false"},
+        {"%v = arith.remsi %i, %ns {tt.contiguity = dense<16> : tensor<1xi32>} : $T" STORE_V, GIVEN,
+         "tt.contiguity is false"},
+        {"%v = arith.divsi %i, %ns {tt.constancy = dense<16> : tensor<1xi32>} : $T" STORE_V, GIVEN,
+         "tt.constancy is false"},
+        {"%c = arith.constant 9 : i32\n %is = arith.cmpi slt, %n, %c : i32\n"
+         "llvm.intr.assume %is : i1\n" COPY,
+         GIVEN, "llvm.intr.assume"},
+        {"%p = tt.addptr %from, %one : $P, $T\n %v = tt.load %p : $P" STORE_V, GIVEN,
+         "past the end"},
+        {"%v = tt.load %to : $P" STORE_V, "'grid':[2]," GIVEN, "two programs race"},
+        {"%j = tt.load %from, %inside : $P\n %p = tt.addptr %outs, %j : $P, $T\n tt.store %p, %i : "
+         "$P",
+         GIVEN, "unspecified value"},
+        {"tt.store %outs, %i : $P", GIVEN, "all that the source writes is open"},
+        {"%x = arith.addi %i, %ns : $T\n %v = " FOLD("scan", "subi", "i32") " : ($T) -> $T" STORE_V,
+         GIVEN, "all that the source writes is open"},
+        {"%v = tt.gather %i[%ns] {axis = 0 : i32} : ($T, $T) -> $T" STORE_V,
+         "'arguments':[{'elements':1},{'value':64},{'elements':64}]", "outside dimension 0"},
+        {"%v = tt.elementwise_inline_asm \"s_nop 0\" {constraints = \"=v,v\", packed_element "
+         "= 1 : i32, pure = true} %i : $T -> $T" STORE_V,
+         GIVEN, "tt.elementwise_inline_asm in the source"},
+        {COPY, "'arguments':[{'value':1},{'value':1},{'value':1}]", "argument 0: it is a pointer"},
+        {COPY, "'arguments':[{'value':1}]", "the kernel takes 3"},
+        {"%v = arith.subi %i, %one : $T\n %p = tt.addptr %outs, %v : $P, $T\n tt.store %p, %i : $P",
+         "'waves':1", "no input was found"},
+    };
+    for (size_t i = 0; i < DT_COUNT(rows); i++) {
+        const struct dt_case *any = case_of(rows[i].body, rows[i].keys);
+        expect_verdict(judged(any, any), DT_UNSUPPORTED, rows[i].why);
+    }
+}
+
+static void only_what_is_open_goes_uncompared(void **state) {
+    (void)state;
+    static const struct {
+        const char *body, *keys, *count;
+    } rows[] = {
+        {"%v = tt.load %from, %inside : $P" STORE_V, GIVEN, ": 40,"},
+        {"%v = tt.load %from, %inside, %one : $P" STORE_V, GIVEN, ": 64,"},
+        {"%x = tt.load %from, %inside : $P\n %is = arith.cmpi eq, %x, %zero : $T\n"
+         "%both = arith.andi %is, %inside : $B\n tt.store %to, %i, %both : $P",
+         GIVEN, ": 40,"},
+        {"tt.store %to, %i : $P", "'grid':[3]," GIVEN, ": 64,"},
+        {"%v = arith.addi %i, %ns {tt.divisibility = dense<8> : tensor<1xi32>} : $T" STORE_V, GIVEN,
+         ": 64,"},
+        /* 24 of the cells have two rivals, so 48 old values are open; all 40 sums are not. */
+        {"%j = arith.remsi %i, %ns : $T\n %p = tt.addptr %ins, %j : $P, $T\n"
+         "%v = tt.atomic_rmw add, relaxed, gpu, %p, %i : ($P, $T) -> $T" STORE_V,
+         GIVEN, ": 56,"},
+        {"%j = arith.remsi %i, %ns : $T\n %p = tt.addptr %ins, %j : $P, $T\n"
+         "%v = tt.atomic_rmw exch, relaxed, gpu, %p, %i : ($P, $T) -> $T" STORE_V,
+         GIVEN, ": 32,"},
+    };
+    for (size_t i = 0; i < DT_COUNT(rows); i++) {
+        const struct dt_case *any = case_of(rows[i].body, rows[i].keys);
+        expect_verdict(judged(any, any), DT_AGREE, rows[i].count);
+    }
+}
+
+#define CAT(a, b)                                                                             \
+    "%low = tt.make_range {start = 0 : i32, end = 32 : i32} : tensor<32xi32>\n"               \
+    "%high = tt.make_range {start = 32 : i32, end = 64 : i32} : tensor<32xi32>\n"             \
+    "%x = tt.cat " a ", " b " : tensor<32xi32> -> $T\n tt.store %to, %x : $P\n %sum = " FOLD( \
+        "reduce", "addi", "i32") " : ($T) -> i32\n tt.store %in, %sum : !tt.ptr<i32>"
+#define REVERSE(barrier)                                                                          \
+    "tt.store %to, %i : $P\n" barrier "%last = arith.constant dense<63> : $T\n"                   \
+    "%j = arith.subi %last, %i : $T\n %p = tt.addptr %outs, %j : $P, $T\n %v = tt.load %p : $P\n" \
+    "tt.store %from, %v : $P"
+
+static void wrong_programs_are_told_from_right_ones(void **state) {
+    (void)state;
+    static const struct {
+        const char *body, *other, *keys;
+        enum dt_outcome outcome;
+        const char *part;
+    } rows[] = {
+        {"tt.store %to, %i : $P", "%v = arith.minsi %i, %ns : $T" STORE_V, GIVEN, DT_WRONG_VALUE,
+         "argument 2[41] should be 41, but is 40, and 22 more"},
+        {COPY, "%v = tt.load %from : $P" STORE_V, GIVEN, DT_WRONG_VALUE,
+         "2[40] should stay unwritten"},
+        {"%v = arith.muli %ns, %ns : $T" STORE_V, "tt.store %to, %i : $P",
+         "'arguments':[{'elements':1},{'value':65536},{'elements':64}]", DT_WRONG_VALUE,
+         "a 32-bit arith.muli of the source wraps"},
+        /* Drawn buffers end where the source stops. */
+        {COPY, "%v = tt.load %from, %inside : $P" STORE_V, "'waves':1", DT_OUT_OF_BOUNDS, "writes"},
+        /* Only a negative size shows it. */
+        {COPY,
+         "%v = tt.load %from, %inside : $P\n %m = arith.cmpi ult, %i, %ns : $T\n"
+         "tt.store %to, %v, %m : $P",
+         "'waves':1", DT_OUT_OF_BOUNDS, "argument 1 = -"},
+        {CAT("%low", "%high"), CAT("%high", "%low"), GIVEN, DT_AGREE, "compared: 1,"},
+        {CAT("%low", "%high"), CAT("%low", "%low"), GIVEN, DT_WRONG_VALUE, "0[0] should be 2016"},
+        {REVERSE(""), REVERSE(""), "'device':'sm80','waves':2," GIVEN, DT_UNSUPPORTED,
+         "races with itself"},
+        {REVERSE("gpu.barrier\n"), REVERSE("gpu.barrier\n"), "'device':'sm80','waves':2," GIVEN,
+         DT_AGREE, ""},
+        {REVERSE("gpu.barrier\n"), REVERSE(""), "'device':'sm80','waves':2," GIVEN, DT_WRONG_VALUE,
+         "should be 63"},
+    };
+    for (size_t i = 0; i < DT_COUNT(rows); i++)
+        expect_verdict(
+            judged(case_of(rows[i].body, rows[i].keys), case_of(rows[i].other, rows[i].keys)),
+            rows[i].outcome, rows[i].part);
+}
+
+static struct dt_case *running_sums(const char *scale) {
+    return case_of_ir(
+        dt_arena_printf(test_arena(),
+                        "module { tt.func public @k(%%out: !tt.ptr<f32>) {\n"
+                        "%%i = tt.make_range {start = 0 : i32, end = 64 : i32} : $T\n"
+                        "%%f = arith.sitofp %%i : $T to $F\n %%k = arith.constant dense<%s> : $F\n"
+                        "%%x = arith.mulf %%f, %%k : $F\n %%sums = %s : ($F) -> $F\n"
+                        "%%p = tt.splat %%out : !tt.ptr<f32> -> tensor<64x!tt.ptr<f32>>\n"
+                        "%%q = tt.addptr %%p, %%i : tensor<64x!tt.ptr<f32>>, $T\n"
+                        "tt.store %%q, %%sums : tensor<64x!tt.ptr<f32>>\n tt.return } }",
+                        scale, FOLD("scan", "addf", "f32")),
+        "'waves':1");
+}
+
+static void floats_stray_only_where_they_round(void **state) {
+    (void)state;
+    expect_verdict(judged(running_sums("0.33333334"), running_sums("0.33333337")), DT_AGREE, "");
+    expect_verdict(judged(running_sums("0.33333334"), running_sums("0.33334")), DT_WRONG_VALUE,
+                   "within");
+    expect_verdict(judged(running_sums("0.25"), running_sums("0.25000003")), DT_WRONG_VALUE,
+                   "0[1] should be 0.25, but");
+}
+
+static void drawn_inputs_meet_assumptions_and_index_in_bounds(void **state) {
+    (void)state;
+    const struct dt_case *any =
+        case_of("%c = arith.constant 1000 : i32\n %is = arith.cmpi eq, %n, %c : i32\n"
+                "llvm.intr.assume %is : i1\n %j = tt.load %from : $P\n"
+                "%v = tt.gather %i[%j] {axis = 0 : i32} : ($T, $T) -> $T" STORE_V,
+                "'waves':1");
+    expect_verdict(judged(any, any), DT_AGREE, "dropped because the source is undefined");
+}
+
+static void the_witness_shows_the_same_again(void **state) {
+    (void)state;
+    const struct dt_case *other = case_of("tt.store %to, %i : $P", "'waves':1");
+    const struct dt_trial drawn =
+        judged(case_of("%id = tt.get_num_programs y : i32\n %ids = tt.splat %id : i32 -> $T\n"
+                       "%v = arith.muli %i, %ids : $T" STORE_V,
+                       "'waves':1"),
+               other);
+    expect_verdict(drawn, DT_WRONG_VALUE, "argument 2[1]");
+    const struct dt_kernel_witness *witness = drawn.witness;
+    assert_true(witness->any.arguments.are_given);
+    assert_true(witness->any.grid.count == 2 && witness->any.grid.at[1] > 1);
+    assert_string_equal(judged(&witness->any.head, other).verdict.detail, drawn.verdict.detail);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_has_no_one_meaning_is_not_judged),
+        cmocka_unit_test(only_what_is_open_goes_uncompared),
+        cmocka_unit_test(wrong_programs_are_told_from_right_ones),
+        cmocka_unit_test(floats_stray_only_where_they_round),
+        cmocka_unit_test(drawn_inputs_meet_assumptions_and_index_in_bounds),
+        cmocka_unit_test(the_witness_shows_the_same_again),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
