@@ -76,7 +76,7 @@ static bool run_load(struct dt_launch *launch, const struct dt_gather_plan *plan
             set_argument(wave, FIRST_INDEX + k, lane, indices.at[k]);
     }
     const size_t earlier_loads = program->loads.count;
-    if (!dt_wave_run(wave)) return false;
+    if (!dt_wave_go_on(wave)) return false;
     for (size_t i = earlier_loads; i < program->loads.count; i++)
         for (size_t lane = 0; lane < wave->lanes; lane++)
             if (!is_inside[lane]) program->loads.at[i].sources.at[lane] = DT_NONE;

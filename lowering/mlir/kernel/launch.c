@@ -164,7 +164,7 @@ bool dt_launch_bind(struct dt_launch *launch) {
 void dt_launch_run(struct dt_launch *launch) {
     struct dt_wave *wave = &launch->wave;
     if (!dt_launch_bind(launch)) return;
-    while (wave->number * (int64_t)wave->lanes < launch->threads && dt_wave_run(wave))
+    while (wave->number * (int64_t)wave->lanes < launch->threads && dt_wave_go_on(wave))
         wave->number++;
 }
 

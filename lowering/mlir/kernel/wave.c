@@ -133,7 +133,7 @@ const struct dt_ir_op *dt_wave_run_block(struct dt_wave *wave, const struct dt_i
     return wave->unsupported ? NULL : op;
 }
 
-bool dt_wave_run(struct dt_wave *wave) {
+bool dt_wave_go_on(struct dt_wave *wave) {
     wave->active = dt_wave_all_lanes(wave);
     dt_wave_run_block(wave, dt_ir_body(wave->function));
     return wave->unsupported == NULL;

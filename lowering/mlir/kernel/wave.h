@@ -44,7 +44,7 @@ void dt_wave_close(struct dt_wave *wave);
 struct dt_value *dt_wave_lanes(struct dt_wave *wave, const struct dt_ir_value *value);
 
 /* May be called again, with other arguments or as another wave. False once it has given up. */
-bool dt_wave_run(struct dt_wave *wave);
+bool dt_wave_go_on(struct dt_wave *wave);
 
 /* Keeps the first cause. Returns false. */
 bool dt_wave_give_up(struct dt_wave *wave, const char *cause);
