@@ -43,6 +43,7 @@ static void lanes_are_moved(void **state) {
                       "%z = vector.extract %g[0, -1] : i8 from vector<2x3xi8>\n"
                       "return %x, %y, %z : vector<3xi8>, vector<2x3xi8>, i8",
          "[4, 5, 6]; [1, 2, 3, 9, 5, 6]; poison"},
+        {INDICES ROW "%x = vector.extract %r[%m1] : i8 from vector<4xi8>\nreturn %x : i8", "open"},
         {INDICES ROW "%x = vector.extract %r[%c5] : i8 from vector<4xi8>\nreturn %x : i8", "open"},
         {INDICES ROW "%x = vector.extract %r[%c5] : i8 from vector<4xi8>\nreturn %x : i8", "poison",
          true},
@@ -210,7 +211,7 @@ static void lanes_are_combined(void **state) {
                                 "vector<1xf32>\n"
                                 "%y = vector.outerproduct %a, %s, %b : vector<1xf32>, f32\n"
                                 "return %x, %y : vector<1xf32>, vector<1xf32>",
-         "[8193]; [8193]"},
+         "[8193]; [8193]", true},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }

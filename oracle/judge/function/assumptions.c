@@ -35,6 +35,10 @@ static const struct assumption {
      */
     {"polynomial-approximation", .unjudged = "a pass that approximates"},
     {"math-algebraic-simplification", .deeds = DT_DID_MEET_SPECIAL_FLOAT, .reorders_floats = true},
+    /* Tosa's Passes.td: they take each value to fit the narrower type. */
+    {"tosa-narrow-", .unjudged = "a pass that narrows types"},
+    /* It is right only if LLVM is then run with -matrix-default-layout=row-major. */
+    {"vector-contract-lowering=llvmintr", .unjudged = "a layout that an option of LLVM chooses"},
     /* "complex-range": these two do not handle infinities and NaNs. */
     {"complex-range=basic", .deeds = DT_DID_MEET_SPECIAL_FLOAT},
     {"complex-range=none", .deeds = DT_DID_MEET_SPECIAL_FLOAT},

@@ -181,11 +181,14 @@ static struct side side_of(struct dt_thread *thread, const struct dt_ir_op *op,
     if (dt_ir_holds_floats(type)) dt_not_modelled(thread, "elements of this type");
     const bool is_flagged = dt_ir_op_int(op, is_input ? "input_unsigned" : "output_unsigned", 0);
     const bool is_typed = type->sign == DT_IR_UNSIGNED, has_operands = op->operands.count > 1;
-    if (has_operands ? is_typed && !is_flagged : is_flagged && !is_typed)
+    const size_t zero_operand = is_input ? 3 : 4;
+    const bool has_unsigned_zero =
+        has_operands && dt_operand(thread, op, zero_operand)->type->sign == DT_IR_UNSIGNED;
+    if (has_operands ? (is_typed || has_unsigned_zero) && !is_flagged : is_flagged && !is_typed)
         dt_open_point(thread, "a type and a flag disagree on a sign");
     struct side side = {type->element.bits, is_flagged || is_typed};
     const int64_t written =
-        dt_tosa_zero_point(thread, op, is_input ? "input_zp" : "output_zp", is_input ? 3 : 4);
+        dt_tosa_zero_point(thread, op, is_input ? "input_zp" : "output_zp", zero_operand);
     side.zero = has_operands ? extended(written, side.width, side.is_unsigned) : written;
     dt_tosa_require(thread,
                     side.zero == 0 || side.width == 8 ||

@@ -149,18 +149,22 @@ static void deinterleave(struct dt_thread *thread, const struct dt_ir_op *op) {
 /* ---- Parts at a position ---- */
 
 /* The first lane at the position, or DT_NONE if that makes the result poison. The dynamic entries
- * are the operands from `next` on. */
+ * are the operands from `next` on. A -1 among those may be poison, or as wrong as any other. */
 static int64_t first_lane(struct dt_thread *thread, const struct dt_ir_op *op,
                           const struct dt_value *vector, size_t next) {
-    for (size_t i = next; i < op->operands.count; i++)
-        if (dt_operand(thread, op, i)->at[0].mark == DT_POISON) return DT_NONE;
     const char *name = dt_ir_attribute(op, "static_position") ? "static_position" : "position";
+    const struct dt_ir_numbers *written = dt_ir_op_ints(op, name);
+    for (size_t d = 0; written && d < written->count; d++)
+        if (written->at[d] == -1) return DT_NONE;
+    for (size_t i = next; i < op->operands.count; i++) {
+        if (dt_operand(thread, op, i)->at[0].mark != DT_POISON) continue;
+        dt_open_point(thread, "a position is poison");
+        return DT_NONE;
+    }
     const struct dt_ints position = dt_ir_attribute(op, name)
                                         ? dt_mixed_ints(thread, op, name, &next)
                                         : dt_indices(thread, op, next, op->operands.count - next);
     dt_expect_shapes(thread, position.count <= vector->shape->count);
-    for (size_t d = 0; d < position.count; d++)
-        if (position.at[d] == -1 && dt_ir_attribute(op, name)) return DT_NONE;
     const int64_t number = dt_number_in(vector->shape, position.at);
     if (number == DT_NONE) dt_open_point(thread, "a position lies outside its vector");
     return number;
