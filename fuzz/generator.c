@@ -69,7 +69,8 @@ struct dt_case *dt_generate(const struct dt_family *family, struct dt_choices *c
                             const struct dt_scope *scope, struct dt_arena *arena) {
     const struct dt_generator *generator = dt_generators[family->id];
     const struct dt_family_scope *own = &scope->of[family->id];
-    for (size_t try = 0; generator->generate && try < TRIES_FOR_A_SCOPE; try++) {
+    if (!generator->generate && !generator->compose) return NULL;
+    for (size_t try = 0; try < TRIES_FOR_A_SCOPE; try++) {
         const size_t index = dt_draw(choices, dt_scope_device_count(family, scope));
         struct dt_case *any = dt_case_on_device(family, scope, index, arena);
         if (generator->draw_device && own->devices.count == 0 && dt_chance(choices, 1, 3)) {
@@ -77,7 +78,10 @@ struct dt_case *dt_generate(const struct dt_family *family, struct dt_choices *c
             *device = (struct dt_device){{0}};
             generator->draw_device(choices, device);
         }
-        generator->generate(choices, own, any);
+        if (generator->compose)
+            generator->compose(choices, own, any, arena);
+        else
+            generator->generate(choices, own, any);
         if (generator->draw_device && !choices->is_uniform && dt_chance(choices, 1, CASES_AN_ALIAS))
             alias_a_number(choices, any);
         if (own->keys.count == 0 && own->pipeline == NULL ? dt_scope_holds(scope, any)

@@ -30,6 +30,9 @@ struct dt_generator {
     /* Builds a well-formed, complete case. It starts at its defaults, with its device chosen. */
     void (*generate)(struct dt_choices *choices, const struct dt_family_scope *scope,
                      struct dt_case *any);
+    /* Stands in for `generate` where a case holds text, which goes to the arena. */
+    void (*compose)(struct dt_choices *choices, const struct dt_family_scope *scope,
+                    struct dt_case *any, struct dt_arena *arena);
     dt_sweep *const *sweeps; /* ends with NULL; each runs on every device in scope */
 
     /* The rest may be NULL. */

@@ -13,6 +13,9 @@
  */
 #define DT_RUN_TIME_ATTRIBUTE "difftest.arg"
 
+/* For a scope's `lacks`: the operations and the syntax that came with these releases of MLIR. */
+enum { DT_FUNCTION_HAS_19 = 1 << 0, DT_FUNCTION_HAS_22 = 1 << 1 };
+
 struct dt_function_case {
     struct dt_case head;
     const char *ir;    /* the functions of one file share theirs, and so are compiled once */

@@ -154,6 +154,9 @@ const struct dt_built *dt_mix(struct dt_builder *b, const struct dt_built *into,
  * shifts are kept legal. */
 const struct dt_built *dt_compute(struct dt_builder *b, const struct dt_form *form);
 
+/* Whether a name starts as one of those between spaces does. */
+bool dt_is_among(const char *starts, const char *name);
+
 /* Whether the builder's release has an operation. */
 bool dt_release_has(const struct dt_builder *b, const char *name);
 

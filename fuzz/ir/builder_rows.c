@@ -8,8 +8,7 @@
 
 enum { MOST_ROWS = 256 };
 
-/* Whether a name starts as one of those between spaces does. */
-static bool is_among(const char *starts, const char *name) {
+bool dt_is_among(const char *starts, const char *name) {
     for (size_t length; *starts != '\0'; starts += length + (starts[length] == ' ')) {
         length = strcspn(starts, " ");
         if (strncmp(name, starts, length) == 0) return true;
@@ -24,8 +23,8 @@ bool dt_release_has(const struct dt_builder *b, const char *name) {
     static const char *const since_22 = "math.erfc math.is math.clampf math.sincos complex.powi "
                                         "arith.scaling";
     if (strcmp(name, "arith.maxf") == 0 || strcmp(name, "arith.minf") == 0) return b->release < 19;
-    return !(b->release < 19 && is_among(since_19, name)) &&
-           !(b->release < 22 && is_among(since_22, name));
+    return !(b->release < 19 && dt_is_among(since_19, name)) &&
+           !(b->release < 22 && dt_is_among(since_22, name));
 }
 
 static bool is_complex(const struct dt_form *form) {
@@ -67,7 +66,7 @@ static bool gives(const struct dt_builder *b, const struct dt_meaning *row,
     const char result = strchr(row->types, '>')[1];
     const bool resizes = result == 'w' || result == 's';
     if (!letter_takes((char)(resizes ? row->types[0] : result), form)) return false;
-    if (form->container != DT_IR_SCALAR && is_among("index. complex.", row->name)) return false;
+    if (form->container != DT_IR_SCALAR && dt_is_among("index. complex.", row->name)) return false;
     if (strchr(row->types, 'c') && result == 'f' && form->element.bits < 32) return false;
     return dt_release_has(b, row->name);
 }
@@ -78,7 +77,7 @@ static const struct dt_meaning *some_row(struct dt_builder *b, const char *names
     size_t count = 0;
     for (const struct dt_meaning *const *table = dt_dialects; *table; table++)
         for (const struct dt_meaning *row = *table; row->name && count < MOST_ROWS; row++)
-            if (row->types && is_among(names, row->name) && gives(b, row, form))
+            if (row->types && dt_is_among(names, row->name) && gives(b, row, form))
                 rows[count++] = row;
     return count > 0 ? rows[dt_draw(b->choices, count)] : NULL;
 }
@@ -125,7 +124,7 @@ static const char *flags_for(struct dt_builder *b, const struct dt_meaning *row)
                    ? ""
                    : " overflow<`nsw|nuw|nsw, nuw`>";
     if (flags & DT_IS_EXACT) return b->release < 22 ? "" : " exact";
-    if (b->release < 19 && !is_among("math. arith.add arith.sub arith.mul arith.div", row->name))
+    if (b->release < 19 && !dt_is_among("math. arith.add arith.sub arith.mul arith.div", row->name))
         return "";
     const char *words = "";
     flags &= (uint32_t)dt_draw(b->choices, DT_MAY_REORDER << 1);
@@ -155,7 +154,7 @@ static const char *spelled(struct dt_builder *b, const struct dt_meaning *row,
         names = dt_phrase(b, "%s to [%s, %s]", in->at[0]->name, in->at[1]->name, in->at[2]->name);
 
     const char *types = first->text;
-    if (in->count == 1 && !dt_same_form(first, result) && is_among("arith. index.", name))
+    if (in->count == 1 && !dt_same_form(first, result) && dt_is_among("arith. index.", name))
         types = dt_phrase(b, "%s to %s", first->text, result->text);
     else if (strcmp(name, "complex.create") == 0)
         types = result->text;

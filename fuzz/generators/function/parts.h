@@ -5,6 +5,10 @@
 #include "core/families/function.h"
 #include "fuzz/generator.h"
 
+/* compose.c */
+void dt_function_compose(struct dt_choices *choices, const struct dt_family_scope *scope,
+                         struct dt_case *any, struct dt_arena *arena);
+
 /* simplify.c */
 const struct dt_case *dt_function_unfold(struct dt_candidates *candidates);
 void dt_function_simplify(const struct dt_case *any, const struct dt_family_scope *scope,

@@ -30,6 +30,8 @@ static const char *set_scope(struct dt_mlir_target *mlir, struct dt_family_scope
     struct dt_arena *arena = &mlir->base.arena;
     const struct dt_function_reader reader = {&mlir->tool, arena};
     mlir->state[DT_FAMILY_function] = dt_arena_copy(arena, &reader, sizeof reader);
+    if (mlir->tool.major < 19) scope->lacks |= DT_FUNCTION_HAS_19;
+    if (mlir->tool.major < 22) scope->lacks |= DT_FUNCTION_HAS_22;
     for (const struct dt_mlir_pass *pass = dt_function_known_passes; pass->name; pass++)
         if (dt_mlir_has_pass(&mlir->tool, pass->name))
             *DT_APPEND(arena, scope->passes.at, scope->passes.count) = pass->name;

@@ -125,6 +125,7 @@ const struct dt_mlir_pass dt_function_known_passes[] = {
     {"scf-parallel-loop-fusion"},
     {"scf-parallel-loop-specialization"},
     {"scf-parallel-loop-tiling", "no-min-max-bounds parallel-loop-tile-sizes"},
+    {"simplify-depthwise-conv"},
     {"sroa"},
     {"symbol-dce"},
     {"test-emulate-narrow-int",
