@@ -35,6 +35,9 @@ static const struct assumption {
      */
     {"polynomial-approximation", .unjudged = "a pass that approximates"},
     {"math-algebraic-simplification", .deeds = DT_DID_MEET_SPECIAL_FLOAT, .reorders_floats = true},
+    /* "use-vector-alignment": each access is taken to be aligned as its vector type is. */
+    {"use-vector-alignment=1", .unjudged = "an alignment that a pass takes for granted"},
+    {"use-vector-alignment=true", .unjudged = "an alignment that a pass takes for granted"},
     /* Tosa's Passes.td: they take each value to fit the narrower type. */
     {"tosa-narrow-", .unjudged = "a pass that narrows types"},
     /* It is right only if LLVM is then run with -matrix-default-layout=row-major. */
