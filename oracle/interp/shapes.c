@@ -30,11 +30,18 @@ void dt_foresee(struct dt_thread *thread, dt_wide least_steps) {
         dt_stop(thread, DT_END_LIMIT, "too many steps");
 }
 
+int64_t dt_bounded_size(struct dt_thread *thread, dt_wide size) {
+    DT_UNDEFINED_IF(size < 0, thread, "a size is negative");
+    if (size > (thread->world->is_source ? INT32_MAX : DT_MAX_NUMBER))
+        dt_stop(thread, DT_END_LIMIT, "too large a shape");
+    return (int64_t)size;
+}
+
 struct dt_ints dt_result_sizes(struct dt_thread *thread, const struct dt_ir_op *op, size_t first) {
     struct dt_ints sizes = dt_result_type(thread, op)->shape;
     for (size_t d = 0; d < sizes.count; d++) {
         if (sizes.at[d] == DT_NONE) sizes.at[d] = dt_index(thread, op, first++);
-        DT_UNDEFINED_IF(sizes.at[d] < 0, thread, "a size is negative");
+        dt_bounded_size(thread, sizes.at[d]);
     }
     return sizes;
 }

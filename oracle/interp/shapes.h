@@ -20,6 +20,9 @@ struct dt_shaped dt_shaped_operand(struct dt_thread *thread, const struct dt_ir_
 /* Ends a source at once if it has not the steps for a loop that it is about to begin. */
 void dt_foresee(struct dt_thread *thread, dt_wide least_steps);
 
+/* Ends a source at a size that only an empty shape could have, and whose sums could overflow. */
+int64_t dt_bounded_size(struct dt_thread *thread, dt_wide size);
+
 /* The shape of the result's type, whose `?` are the operands from `first` on. */
 struct dt_ints dt_result_sizes(struct dt_thread *thread, const struct dt_ir_op *op, size_t first);
 

@@ -70,6 +70,10 @@ static void older_releases_infer_sizes_and_pack_here(void **state) {
 static void shapes_must_fit(void **state) {
     (void)state;
     static const struct test_program_row rows[] = {
+        {"%n = arith.constant 9223372036854775807 : index\n"
+         "%e = tensor.empty(%n) : tensor<0x?xi8>\n"
+         "return",
+         "limit"},
         {GRID "%s = tensor.splat %nine[%c1] : tensor<2x?xi8>\n"
               "%r = tensor.concat dim(1) %s, %t : (tensor<2x?xi8>, tensor<2x3xi8>) -> "
               "tensor<2x?xi8>\n"

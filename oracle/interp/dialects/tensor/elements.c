@@ -46,8 +46,7 @@ static void pad(struct dt_thread *thread, const struct dt_ir_op *op) {
     struct dt_ints sizes = *source->shape, index = sizes;
     for (size_t d = 0; d < sizes.count; d++) {
         if (low.at[d] < 0 || high.at[d] < 0) dt_open_point(thread, "a padding is negative");
-        const dt_wide size = (dt_wide)low.at[d] + sizes.at[d] + high.at[d];
-        sizes.at[d] = (int64_t)DT_MAX(DT_MIN(size, DT_MAX_NUMBER), -1);
+        sizes.at[d] = dt_bounded_size(thread, (dt_wide)low.at[d] + sizes.at[d] + high.at[d]);
     }
     struct dt_value *result = dt_result(thread, op, 0, &sizes);
     dt_enter(thread, op, 0);

@@ -83,7 +83,7 @@ static void concat(struct dt_thread *thread, const struct dt_ir_op *op) {
         total += shape.at[along] = own->at[along];
         DT_UNDEFINED_IF(!dt_same_ints(&shape, own), thread, "its operands differ in shape");
     }
-    shape.at[along] = (int64_t)DT_MIN(total, DT_MAX_NUMBER);
+    shape.at[along] = dt_bounded_size(thread, total);
     const struct dt_shaped result = dt_shaped_of(thread, dt_result(thread, op, 0, &shape));
     int64_t start = 0;
     for (size_t i = 0; i < op->operands.count && dt_ints_product(&shape) > 0; i++) {
