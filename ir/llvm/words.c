@@ -7,9 +7,12 @@ void dt_llvm_fail(struct dt_llvm_reader *reader, const char *expected) {
 }
 
 char dt_llvm_peek(struct dt_llvm_reader *reader) {
-    while (*reader->at == ' ' || *reader->at == '\t' || *reader->at == '\r')
-        reader->at++;
-    return *reader->at;
+    for (const char *end;; reader->at = end + strlen("*/")) {
+        while (*reader->at == ' ' || *reader->at == '\t' || *reader->at == '\r')
+            reader->at++;
+        if (reader->at[0] != '/' || reader->at[1] != '*' || !(end = strstr(reader->at + 2, "*/")))
+            return *reader->at;
+    }
 }
 
 static size_t word_length(const char *at) {
@@ -76,7 +79,7 @@ void dt_llvm_descend(struct dt_llvm_reader *reader) {
 
 /* From an opening bracket to just past the one that closes it. */
 static void skip_brackets(struct dt_llvm_reader *reader) {
-    reader->at++;
+    reader->at += *reader->at != 0;
     if (!dt_scan_until(&reader->at, "") || !*reader->at) dt_llvm_fail(reader, "a closing bracket");
     reader->at++;
 }
@@ -161,12 +164,11 @@ static bool is_type(const char *at) {
 
 static void skip_type(struct dt_llvm_reader *reader) {
     if (!is_type(reader->at)) dt_llvm_fail(reader, "a type");
-    if (strchr("<[{", *reader->at)) {
+    if (strchr("<[{", *reader->at) || dt_llvm_take(reader, "ptr addrspace")) {
         skip_brackets(reader);
     } else if (dt_llvm_take(reader, "%")) {
         dt_llvm_word(reader);
-    } else if (dt_llvm_take(reader, "ptr addrspace")) {
-        skip_brackets(reader);
+
     } else {
         reader->at += word_length(reader->at);
     }

@@ -61,6 +61,13 @@ static inline void join(struct dt_lds_byte *byte, enum dt_access access, uint32_
     byte->waves[access] |= own;
 }
 
+/* A wave may read what it wrote, even if others wrote the same. */
+static inline bool races_with_writers(uint32_t writers, uint32_t own, enum dt_access access,
+                                      bool changes) {
+    if (access == DT_READS) return writers != 0 && !(writers & own);
+    return changes && (writers & ~own);
+}
+
 static inline void touch(struct dt_wave *wave, int64_t offset, enum dt_access access,
                          bool changes) {
     struct dt_lds_byte *byte = current(wave->gpu, offset);
@@ -68,10 +75,7 @@ static inline void touch(struct dt_wave *wave, int64_t offset, enum dt_access ac
     if ((byte->flights[DT_WRITES] && (changes || access == DT_READS)) ||
         (byte->flights[DT_READS] && changes))
         report_flight(wave, offset, access);
-    if (access == DT_WRITES && changes
-            ? waves[DT_WRITES] & ~own
-            : access != DT_WRITES && waves[DT_WRITES] &&
-                  (access == DT_UPDATES ? waves[DT_WRITES] != own : !(waves[DT_WRITES] & own)))
+    if (races_with_writers(waves[DT_WRITES], own, access, changes))
         report_race(wave, offset, access, DT_WRITES);
     if (changes && waves[DT_READS] & ~own) report_race(wave, offset, access, DT_READS);
     if (access != DT_UPDATES && waves[DT_UPDATES] & ~own)

@@ -40,11 +40,21 @@ static bool is_plain_row(const struct dt_ir_type *type) {
     return type->container <= DT_IR_VECTOR && type->element.bits % 8 == 0;
 }
 
+static void leave_out_masked_lanes(struct dt_wave *wave) {
+    if (wave->gpu->launch->device->vendor != DT_KERNEL_AMD ||
+        dt_wave_in(wave, 1)->view.type->address_space != DT_LDS_SPACE)
+        return;
+    DT_EACH_LANE (lane, wave->active)
+        if (dt_amd_is_masked(dt_lane_number(wave, 1, lane))) wave->active &= ~(UINT64_C(1) << lane);
+}
+
 static void access(struct dt_wave *wave) {
     const bool stores = wave->variant == DT_WRITES;
     if (!stores && wave->op->results.count != 1) dt_wave_not_modelled(wave, "no result");
     const struct dt_ir_type *type =
         stores ? dt_wave_in(wave, 0)->view.type : wave->op->results.at[0].type;
+    if (stores) leave_out_masked_lanes(wave);
+    if (wave->active == 0) return;
     check_pointers(wave, stores, type);
     wave->gpu->is_atomic = dt_ir_op_int(wave->op, "ordering", 0) != 0;
     if (is_plain_row(type)) {

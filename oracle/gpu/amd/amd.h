@@ -7,6 +7,10 @@
 
 #define AMDGCN(name) "llvm.amdgcn." name
 
+/* The device drops a write beyond all LDS, and Triton masks a lane by pointing it at byte 2^31 - 1.
+ */
+bool dt_amd_is_masked(uint64_t lds_pointer);
+
 /* A fence with release order. */
 void dt_amd_release(struct dt_wave *wave);
 

@@ -77,9 +77,9 @@ static void update_buffer(struct dt_wave *wave) {
 
 /* ---- Copies straight to LDS. The variant is the counter. ---- */
 
-/* The device drops a write beyond all LDS, and Triton masks a lane by sending it far there. */
-static bool is_masked(uint64_t lds_pointer) {
-    return (uint32_t)lds_pointer >> 30 == 1 || (uint32_t)lds_pointer >> 20 == 0x800;
+bool dt_amd_is_masked(uint64_t lds_pointer) {
+    enum { REACH_BYTES = 1 << 20 };
+    return (uint32_t)lds_pointer - (INT32_MAX - REACH_BYTES) < 2 * REACH_BYTES;
 }
 
 static int64_t lane_bytes_of(struct dt_wave *wave) {
@@ -96,7 +96,7 @@ static void copy_to_slot(struct dt_wave *wave, unsigned lane, struct window sour
     const enum dt_counter counter = (enum dt_counter)wave->variant;
     const int64_t bytes = lane_bytes_of(wave), read = DT_MIN(bytes, source.bytes_in_range);
     const uint64_t base = dt_wave_number(wave, 1);
-    if (is_masked(base)) return;
+    if (dt_amd_is_masked(base)) return;
     const uint32_t slot =
         (uint32_t)(base + immediate + lane * (uint64_t)dt_gather_slot_bytes(bytes));
     dt_copy_to_lds(wave, lane, counter, slot, source.address, read);
@@ -135,7 +135,7 @@ static void copy_each_lane(struct dt_wave *wave) {
     dt_issue_copy(wave, DT_COUNTS_ASYNC);
     DT_EACH_LANE (lane, wave->active) {
         const uint64_t lds = dt_lane_number(wave, 1, lane);
-        if (is_masked(lds)) continue;
+        if (dt_amd_is_masked(lds)) continue;
         const uint64_t global = source_of(wave, 0, lane, immediate);
         const uint32_t offset = (uint32_t)(lds + immediate);
         if (wave->variant > 0)

@@ -113,7 +113,7 @@ static void move(struct dt_wave *wave, struct matrices *matrices) {
 }
 
 void dt_ptx_move_matrices(struct dt_ptx *ptx) {
-    struct matrices matrices;
+    struct matrices matrices = {0};
     if (!read_form(ptx->statement->opcode, &matrices)) dt_ptx_not_modelled(ptx);
     dt_wave_needs_all_lanes(ptx->wave);
     for (unsigned lane = 0; lane < 8 * matrices.count; lane++)
@@ -127,7 +127,7 @@ void dt_ptx_move_matrices(struct dt_ptx *ptx) {
 }
 
 void dt_nvidia_move_matrices(struct dt_wave *wave) {
-    struct matrices matrices;
+    struct matrices matrices = {0};
     if (!read_form(dt_wave_op_name(wave->op), &matrices) || wave->lane_count != LANES)
         dt_stop(wave->thread, DT_END_UNSUPPORTED, "%s", dt_wave_op_name(wave->op));
     dt_wave_needs_all_lanes(wave);

@@ -97,7 +97,8 @@ static void move(struct dt_ptx *ptx) {
     const unsigned width = type_of(ptx).type.bits;
     const size_t from = dt_ptx_operand(ptx, 1)->terms.count,
                  to = dt_ptx_operand(ptx, 0)->terms.count;
-    if (from > 4 || to > 4 || from == 3 || to == 3) dt_ptx_not_modelled(ptx);
+    if ((from != 1 && from != 2 && from != 4) || (to != 1 && to != 2 && to != 4))
+        dt_ptx_not_modelled(ptx);
     DT_EACH_LANE (lane, ptx->wave->active) {
         struct dt_element in[4], out[4];
         for (size_t i = 0; i < from; i++)
