@@ -45,6 +45,11 @@ static const struct assumption {
     /* "complex-range": these two do not handle infinities and NaNs. */
     {"complex-range=basic", .deeds = DT_DID_MEET_SPECIAL_FLOAT},
     {"complex-range=none", .deeds = DT_DID_MEET_SPECIAL_FLOAT},
+    /* FuncTransformOps.td: it puts a call, to whatever the script names, in an operation's place.
+     */
+    {"transform.func.cast_and_call", .unjudged = "a script that replaces an operation by a call"},
+    /* MemRefTransformOps.td: multibuffer then takes it that no iteration reads an earlier one's. */
+    {"skip_analysis", .unjudged = "a script that skips its own analysis"},
 };
 
 static void take_signs(struct dt_assumptions *assumptions, const char *text, const char *pipeline) {
@@ -60,6 +65,7 @@ static void take_signs(struct dt_assumptions *assumptions, const char *text, con
 static void take_op(struct dt_assumptions *assumptions, const struct dt_ir_op *op,
                     const char *pipeline) {
     take_signs(assumptions, op->name, pipeline);
+    if (dt_ir_attribute(op, "skip_analysis")) take_signs(assumptions, "skip_analysis", pipeline);
     for (size_t i = 0; i < op->attributes.count; i++)
         if (strcmp(op->attributes.at[i].name, "sym_name") != 0)
             take_signs(assumptions, op->attributes.at[i].text, pipeline);
