@@ -112,6 +112,7 @@ struct dt_evidence dt_evidence_of(const struct dt_attempt *attempt) {
     if (dt_generators[family->id]->name_cause != NULL) return evidence;
     if (answer->kind == DT_ANSWER_REFUSED)
         evidence.said = dt_arena_printf(trial->arena, "%s", dt_plain_words(answer->text).text);
+    if (family->usual_target != NULL || answer->restated != NULL) return evidence;
     const void *right =
         answer->kind == DT_ANSWER_PROGRAM ? program_of_engine(trial->any, trial->arena) : NULL;
     if (right == NULL) return evidence;

@@ -111,24 +111,29 @@ static bool has_narrow_offsets(const struct dt_window *window) {
     return last < 1 << 27;
 }
 
-/* Defines %offsetK and %insideK, over the first K dimensions. Past `rows` lies the tile's tail. */
+/* Defines %offsetK and %insideK, over the first K dimensions. Past `rows`, the tile starts again.
+ */
 static void put_addresses(const struct dt_tile_writer *writer, int64_t rows) {
     FILE *out = writer->body.out;
-    fprintf(out,
-            "    %%offset0 = arith.constant dense<0> : !indices\n"
-            "    %%rows = arith.constant dense<%" PRId64 "> : !indices\n"
-            "    %%inside0 = arith.cmpi slt, %%i0, %%rows : !indices\n",
-            rows);
+    const bool has_tail = rows < writer->window->tile.at[0];
+    fputs("    %offset0 = arith.constant dense<0> : !indices\n"
+          "    %inside0 = arith.constant dense<true> : !mask\n",
+          out);
+    if (has_tail)
+        fprintf(out,
+                "    %%rows = arith.constant dense<%" PRId64 "> : !indices\n"
+                "    %%wrapped0 = arith.remsi %%i0, %%rows : !indices\n",
+                rows);
     for (size_t k = 0; k < writer->window->tile.count; k++) {
         static const char *const stems[] = {"shape", "origin", "stride"};
         for (size_t i = 0; i < DT_COUNT(stems); i++)
             fprintf(out, "    %%%ss%zu = tt.splat %%%s%zu : i32 -> !indices\n", stems[i], k,
                     stems[i], k);
         fprintf(out,
-                "    %%at%zu = arith.addi %%origins%zu, %%i%zu : !indices\n"
+                "    %%at%zu = arith.addi %%origins%zu, %%%s%zu : !indices\n"
                 "    %%step%zu = arith.muli %%at%zu, %%strides%zu : !indices\n"
                 "    %%fits%zu = arith.cmpi slt, %%at%zu, %%shapes%zu : !indices\n",
-                k, k, k, k, k, k, k, k, k);
+                k, k, k == 0 && has_tail ? "wrapped" : "i", k, k, k, k, k, k, k);
         fprintf(out,
                 "    %%offset%zu = arith.addi %%offset%zu, %%step%zu : !indices\n"
                 "    %%inside%zu = arith.andi %%inside%zu, %%fits%zu : !mask\n",
@@ -183,7 +188,7 @@ static const struct dt_case *restate_gather(const struct dt_gather_case *gather,
                                     &window,
                                     &gather->dynamic,
                                     elements_a_lane(gather)};
-    /* Triton takes no tile that is less than one load of a wave, so that gets a masked tail. */
+    /* Triton takes no tile that is less than one load of a wave, so that gets a tail. */
     while (dt_ints_product(&window.tile) < gather->device.lanes * writer.lane_elements)
         window.tile.at[0] *= 2;
     *why = has_narrow_offsets(&window) ? dt_tile_begin(&writer) : "an offset past 27 bits";

@@ -1,3 +1,10 @@
 #include "fuzz/generator.h"
+#include "oracle/judge/kernel/kernel.h"
 
-const struct dt_generator dt_kernel_generator = {0};
+/* The case of a finding holds its witness. */
+static void polish(const struct dt_trial *trial, struct dt_candidates *candidates) {
+    const struct dt_kernel_witness *witness = trial->witness;
+    if (witness != NULL) *(struct dt_kernel_case *)dt_candidate(candidates) = witness->any;
+}
+
+const struct dt_generator dt_kernel_generator = {.polish = polish};
