@@ -197,7 +197,8 @@ static struct dt_case *running_sums(const char *scale) {
         dt_arena_printf(test_arena(),
                         "module { tt.func public @k(%%out: !tt.ptr<f32>) {\n"
                         "%%i = tt.make_range {start = 0 : i32, end = 64 : i32} : $T\n"
-                        "%%f = arith.sitofp %%i : $T to $F\n %%k = arith.constant dense<%s> : $F\n"
+                        "%%j = tt.make_range {start = 3 : i32, end = 67 : i32} : $T\n"
+                        "%%f = arith.sitofp %%j : $T to $F\n %%k = arith.constant dense<%s> : $F\n"
                         "%%x = arith.mulf %%f, %%k : $F\n %%sums = %s : ($F) -> $F\n"
                         "%%p = tt.splat %%out : !tt.ptr<f32> -> tensor<64x!tt.ptr<f32>>\n"
                         "%%q = tt.addptr %%p, %%i : tensor<64x!tt.ptr<f32>>, $T\n"
@@ -212,7 +213,7 @@ static void floats_stray_only_where_they_round(void **state) {
     expect_verdict(judged(running_sums("0.33333334"), running_sums("0.33334")), DT_WRONG_VALUE,
                    "within");
     expect_verdict(judged(running_sums("0.25"), running_sums("0.25000003")), DT_WRONG_VALUE,
-                   "0[1] should be 0.25, but");
+                   "0[0] should be 0.75, but");
 }
 
 static void drawn_inputs_meet_assumptions_and_index_in_bounds(void **state) {

@@ -22,8 +22,8 @@ struct line {
     struct dt_value *out[MAX_SIDE_BY_SIDE];
     size_t length, stride, first;
     bool is_reversed;
-    bool is_float_sum;
-    bool is_lawful; /* its region is one operation that is associative and commutative */
+    bool is_float_sum, is_float_product;
+    bool needs_checking; /* in a source, a region that may not associate or commute */
 };
 
 static const struct dt_ir_op *only_combiner(const struct dt_ir_block *body) {
@@ -53,7 +53,8 @@ static struct line lines_of(struct dt_thread *thread, const struct dt_ir_op *op,
                         .stride = 1,
                         .is_reversed = dt_ir_op_int(op, "reverse", 0) != 0,
                         .is_float_sum = combiner && dt_ir_is(combiner, "arith.addf"),
-                        .is_lawful = is_lawful(combiner)};
+                        .is_float_product = combiner && dt_ir_is(combiner, "arith.mulf")};
+    line.needs_checking = thread->world->is_source && !line.is_float_sum && !is_lawful(combiner);
     const struct dt_value *first = dt_operand(thread, op, 0);
     const size_t axis = (size_t)dt_ir_op_int(op, "axis", 0);
     if (line.width > MAX_SIDE_BY_SIDE || body->arguments.count != 2 * line.width ||
@@ -147,9 +148,19 @@ static struct dt_element sum_on(const struct line *line, struct dt_sum *sum, siz
     return gives_result ? dt_sum_result(sum, type) : (struct dt_element){0};
 }
 
+/* Whether some of the factors overflow or underflow, though all of them together may not. */
+static bool may_leave_range(const struct line *line) {
+    const struct dt_type type = line->in[0]->type->element;
+    double up_bits = 0, down_bits = 0;
+    for (size_t step = 0; step < line->length; step++) {
+        const double bits = log2(fabs(dt_real(line->in[0]->at[place_on(line, step)], type)));
+        if (isfinite(bits)) *(bits > 0 ? &up_bits : &down_bits) += fabs(bits);
+    }
+    return fmax(up_bits, down_bits) >= dt_float_format(type).bias - 1;
+}
+
 static void reduce(struct dt_thread *thread, const struct dt_ir_op *op) {
     struct line line = lines_of(thread, op, false);
-    const bool checks = thread->world->is_source && !line.is_lawful && !line.is_float_sum;
     bool keeps_laws = true;
     for (size_t number = 0; number < line.out[0]->count; number++) {
         choose_line(&line, number);
@@ -161,7 +172,9 @@ static void reduce(struct dt_thread *thread, const struct dt_ir_op *op) {
             else if (step > 0)
                 total = combined(&line, total, tuple_at(&line, step));
         }
-        if (checks) {
+        if (line.is_float_product && may_leave_range(&line))
+            total.at[0].mark = DT_MAX(total.at[0].mark, (uint8_t)DT_UNSPECIFIED);
+        if (line.needs_checking) {
             const struct tuple other = tree_of(&line, 0, line.length);
             keeps_laws &= reconcile(&line, &total, &other);
         }
@@ -170,23 +183,27 @@ static void reduce(struct dt_thread *thread, const struct dt_ir_op *op) {
     insist_on_laws(&line, keeps_laws);
 }
 
-static bool scan_line(const struct line *line) {
-    const bool checks = line->thread->world->is_source && !line->is_lawful && !line->is_float_sum;
+/* Each prefix again, from windows that double in length. */
+static void scan_by_doubling(const struct line *line, struct tuple *prefixes) {
+    for (size_t step = 0; step < line->length; step++)
+        prefixes[step] = tuple_at(line, step);
+    for (size_t reach = 1; reach < line->length; reach *= 2)
+        for (size_t step = line->length; step-- > reach;)
+            prefixes[step] = combined(line, prefixes[step - reach], prefixes[step]);
+}
+
+/* `others` is room for a second opinion, or NULL if none is needed. */
+static bool scan_line(const struct line *line, struct tuple *others) {
+    if (others) scan_by_doubling(line, others);
     bool keeps_laws = true;
-    struct tuple total = tuple_at(line, 0), earlier = total;
+    struct tuple total = tuple_at(line, 0);
     struct dt_sum sum = {0};
     for (size_t step = 0; step < line->length; step++) {
-        const struct tuple latest = total, next = tuple_at(line, step);
         if (line->is_float_sum)
             total.at[0] = sum_on(line, &sum, step, true);
         else if (step > 0)
-            total = combined(line, total, next);
-        if (checks && step > 1) {
-            const struct tuple other =
-                combined(line, earlier, combined(line, tuple_at(line, step - 1), next));
-            keeps_laws &= reconcile(line, &total, &other);
-        }
-        earlier = latest;
+            total = combined(line, total, tuple_at(line, step));
+        if (others) keeps_laws &= reconcile(line, &total, &others[step]);
         put_tuple(line, place_on(line, step), &total);
     }
     return keeps_laws;
@@ -194,10 +211,12 @@ static bool scan_line(const struct line *line) {
 
 static void scan(struct dt_thread *thread, const struct dt_ir_op *op) {
     struct line line = lines_of(thread, op, true);
+    struct tuple *others =
+        line.needs_checking ? dt_run_memory(thread, (int64_t)(line.length * sizeof *others)) : NULL;
     bool keeps_laws = true;
     for (size_t number = 0; number < line.in[0]->count / line.length; number++) {
         choose_line(&line, number);
-        keeps_laws &= scan_line(&line);
+        keeps_laws &= scan_line(&line, others);
     }
     insist_on_laws(&line, keeps_laws);
 }

@@ -149,6 +149,10 @@ static double rounding_of(const struct dt_scalars *scalars, const double *in, do
                spacing + least_normal(type);
     }
     const double largest = fmax(size, operation == MUL ? 0 : fmax(fabs(in[0]), fabs(in[1])));
+    /* Twice as many factors, which another order may take together, could overflow. */
+    if (operation != ADD && operation != SUB && scalars->thread->reordering > 0 &&
+        size * size > dt_float_largest(type))
+        return INFINITY;
     const bool is_whole =
         spread == 0 && in[0] == trunc(in[0]) && in[1] == trunc(in[1]) && in[2] == trunc(in[2]);
     if (is_whole && largest <= ldexp(1, dt_float_format(type).fraction_bits + 1 - HEADROOM_BITS))

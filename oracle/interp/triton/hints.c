@@ -38,13 +38,22 @@ bool dt_has_runs(const struct dt_value *value, size_t dimension, int64_t length,
     return true;
 }
 
-/* 0 or 1 if it is plain from the text that a value goes up by that along a dimension. */
-static int evident_step(const struct dt_ir_value *value, size_t dimension, size_t depth) {
+static int64_t hint_along(const struct dt_ir_constant *hint, size_t dimension) {
+    if (hint->count != 1 && dimension >= hint->count) return 1;
+    return (int64_t)DT_MAX(DT_MIN(hint->at[hint->count > 1 ? dimension : 0], DT_MAX_NUMBER), 1);
+}
+
+/* 0 or 1 if it is plain from the text that a value goes up by that along a dimension. Hints on the
+ * way may shorten `*run`, the length for which it does. */
+static int evident_step(const struct dt_ir_value *value, size_t dimension, size_t depth,
+                        int64_t *run) {
     const struct dt_ir_op *op = value->op;
     const struct dt_ints *shape = &value->type->shape;
     if (dimension >= shape->count || shape->at[dimension] == 1) return 0;
     if (!op || depth == MAX_DEPTH) return UNKNOWN_STEP;
-    if (dt_ir_is(op, "tt.make_range")) return 1;
+    const struct dt_ir_constant *hint = dt_ir_op_constant(op, hint_names[CONTIGUITY]);
+    if (hint) *run = DT_MIN(*run, hint_along(hint, dimension));
+    if (hint || dt_ir_is(op, "tt.make_range")) return 1;
     if (dt_ir_is(op, "arith.constant")) {
         const struct dt_ir_constant *constant = dt_ir_op_constant(op, "value");
         return constant && constant->count == 1 ? 0 : UNKNOWN_STEP;
@@ -53,7 +62,7 @@ static int evident_step(const struct dt_ir_value *value, size_t dimension, size_
         dimension -= (int64_t)dimension > dt_ir_op_int(op, "axis", 0);
     int sum = 0;
     for (size_t i = 0; i < op->operands.count && sum < UNKNOWN_STEP; i++)
-        sum += evident_step(op->operands.at[i], dimension, depth + 1);
+        sum += evident_step(op->operands.at[i], dimension, depth + 1, run);
     static const char *const adding[] = {"arith.addi",        "arith.extsi", "tt.addptr",
                                          "tt.expand_dims",    "tt.splat",    "tt.broadcast",
                                          "ttg.convert_layout"};
@@ -71,11 +80,6 @@ static bool starts_divisibly(const struct dt_value *value, size_t dimension, int
     return true;
 }
 
-static int64_t hint_along(const struct dt_ir_constant *hint, size_t dimension) {
-    if (hint->count != 1 && dimension >= hint->count) return 1;
-    return (int64_t)DT_MAX(DT_MIN(hint->at[hint->count > 1 ? dimension : 0], DT_MAX_NUMBER), 1);
-}
-
 /* Divisibility speaks of the first element of each contiguous run. Where no hint gives those, only
  * runs that any analysis would see count as such. */
 static void check_value(struct dt_thread *thread, const struct dt_ir_value *subject,
@@ -85,7 +89,8 @@ static void check_value(struct dt_thread *thread, const struct dt_ir_value *subj
     if (!value->type || value->type->container > DT_IR_TENSOR || dt_ir_holds_floats(value->type))
         return;
     for (size_t d = 0; d < DT_MAX(value->shape->count, 1U); d++) {
-        int64_t run = evident_step(subject, d, 0) == 1 ? value->shape->at[d] : 1;
+        int64_t run = value->shape->at[d];
+        if (evident_step(subject, d, 0, &run) != 1) run = 1;
         if (hints[CONTIGUITY]) run = hint_along(hints[CONTIGUITY], d);
         const bool holds[HINT_COUNT] = {
             !hints[CONTIGUITY] || dt_has_runs(value, d, run, 1),

@@ -5,8 +5,6 @@
 /* Pipelining and unrolling add work. */
 enum { STAGE_STEPS = 4 * DT_MAX_STEPS };
 
-enum standing { RIGHT, WRONG, UNKNOWN };
-
 const struct dt_ir_op *dt_triton_kernel(const struct dt_ir_module *module, const char *name) {
     const struct dt_ir_functions functions = dt_ir_functions(module->first, module->arena);
     for (size_t i = 0; i < functions.count; i++) {
@@ -19,22 +17,23 @@ const struct dt_ir_op *dt_triton_kernel(const struct dt_ir_module *module, const
     return NULL;
 }
 
-static enum standing standing_of(const char *ir, const struct dt_kernel_run *source,
-                                 const bool *skipped, struct dt_arena *arena) {
+enum dt_standing dt_stage_standing(const char *ir, const struct dt_kernel_run *source,
+                                   const bool *skipped, struct dt_arena *arena) {
     struct dt_error error;
     const struct dt_ir_module *module = dt_ir_parse(ir, arena, &error);
     const struct dt_ir_op *kernel =
         module ? dt_triton_kernel(module, dt_ir_symbol(source->launch.kernel, arena)) : NULL;
-    if (!kernel || dt_ir_entry(kernel, 0)->arguments.count != source->input->count) return UNKNOWN;
+    if (!kernel || dt_ir_entry(kernel, 0)->arguments.count != source->input->count)
+        return DT_STAGE_UNKNOWN;
     const struct dt_kernel_run *run =
         dt_run_tensors(source->input, (struct dt_launch){kernel},
                        &(struct dt_world){arena, .steps_left = STAGE_STEPS});
-    if (run->world.end == DT_END_UNSUPPORTED) return UNKNOWN;
+    if (run->world.end == DT_END_UNSUPPORTED) return DT_STAGE_UNKNOWN;
     /* A loop that a pass has made endless meets the limit. */
-    if (run->world.end == DT_END_LIMIT && source->steps > STAGE_STEPS / 64) return UNKNOWN;
+    if (run->world.end == DT_END_LIMIT && source->steps > STAGE_STEPS / 64) return DT_STAGE_UNKNOWN;
     return run->world.end == DT_END_RETURNED && dt_compare_runs(source, run, skipped).wrong == 0
-               ? RIGHT
-               : WRONG;
+               ? DT_STAGE_RIGHT
+               : DT_STAGE_WRONG;
 }
 
 /* It goes backwards, since a pass may leave IR that only the next one makes whole. */
@@ -48,11 +47,11 @@ struct dt_blame dt_blame_pass(const struct dt_kernel_program *program,
     struct dt_arena scratch = {0};
     size_t first_wrong = stages.count, first_in_doubt = stages.count;
     for (; first_in_doubt > 0; first_in_doubt--) {
-        const enum standing standing =
-            standing_of(stages.items[first_in_doubt - 1].ir, source, skipped, &scratch);
+        const enum dt_standing standing =
+            dt_stage_standing(stages.items[first_in_doubt - 1].ir, source, skipped, &scratch);
         dt_arena_reset(&scratch);
-        if (standing == RIGHT) break;
-        if (standing == WRONG) first_wrong = first_in_doubt - 1;
+        if (standing == DT_STAGE_RIGHT) break;
+        if (standing == DT_STAGE_WRONG) first_wrong = first_in_doubt - 1;
     }
     dt_arena_free(&scratch);
     const char *pass = first_wrong < stages.count ? stages.items[first_wrong].pass : "make_llir";

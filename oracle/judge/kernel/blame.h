@@ -7,12 +7,17 @@
 /* The Triton function of this name; for NULL, the first that is public. NULL if there is none. */
 const struct dt_ir_op *dt_triton_kernel(const struct dt_ir_module *module, const char *name);
 
+enum dt_standing { DT_STAGE_RIGHT, DT_STAGE_WRONG, DT_STAGE_UNKNOWN };
+
+/* Whether the IR after a pass does what the source did. `skipped` is as for dt_compare_runs. */
+enum dt_standing dt_stage_standing(const char *ir, const struct dt_kernel_run *source,
+                                   const bool *skipped, struct dt_arena *arena);
+
 struct dt_blame {
     const char *pass;
     const char *sentence;
 };
 
-/* `skipped` is as for dt_compare_runs. */
 struct dt_blame dt_blame_pass(const struct dt_kernel_program *program,
                               const struct dt_kernel_run *source, const bool *skipped,
                               struct dt_arena *arena);
