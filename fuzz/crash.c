@@ -74,12 +74,15 @@ static bool is_only_a_signal(struct line line) {
     return false;
 }
 
-static struct line telling_part(const char *said) {
+static struct line telling_part(const char *said, bool gave_up) {
     static const char *const marks[] = {"Assertion `", "Assertion '",    "Assertion failed",
                                         "LLVM ERROR",  "UNREACHABLE",    "Check failed",
                                         "what():",     "runtime error:", NULL};
+    static const char *const errors[] = {"error: ", NULL};
     struct line line = first_marked(said, marks);
     if (line.start == NULL) line = top_frame(said);
+    if (line.start != NULL || !gave_up) return line;
+    line = strstr(said, "Traceback") == NULL ? first_marked(said, errors) : line;
     if (line.start != NULL) return line;
     line = last_line(said);
     while (is_only_a_signal(line) && line.start > said) {
@@ -116,6 +119,7 @@ static struct dt_last_words plain(struct line line, bool is_telling) {
         } else if (number > 0) {
             add(&words, '#');
             at += number;
+            at += at[0] == 'x' && isdigit((unsigned char)at[1]); /* a shape is one number */
         } else {
             add(&words, (char)(*at == '"' ? '\'' : isgraph((unsigned char)*at) ? *at : ' '));
             at++;
@@ -127,7 +131,8 @@ static struct dt_last_words plain(struct line line, bool is_telling) {
 }
 
 bool dt_has_died(const struct dt_verdict *verdict) {
-    return verdict->outcome == DT_CRASH && strcmp(verdict->cause, "died") == 0;
+    return verdict->outcome == DT_CRASH &&
+           (strcmp(verdict->cause, "died") == 0 || strcmp(verdict->cause, "reported") == 0);
 }
 
 struct dt_last_words dt_plain_words(const char *message) {
@@ -147,12 +152,21 @@ static struct line ending_in(const char *detail) {
     return ending;
 }
 
+/* A program that gives up says why in its last line. Before a fault, that line is chatter. */
+static bool has_given_up(struct line ending) {
+    static const char *const faults[] = {"SIGSEGV",    "SIGBUS",     "SIGILL",     "SIGFPE",
+                                         "SIGKILL",    "status 132", "status 135", "status 136",
+                                         "status 137", "status 139"};
+    for (size_t i = 0; ending.start != NULL && i < DT_COUNT(faults); i++)
+        if (find_in(ending, faults[i]) != NULL) return false;
+    return true;
+}
+
 struct dt_last_words dt_last_words(const char *detail) {
     const struct line ending = ending_in(detail);
     const char *said = ending.start != NULL ? strstr(ending.end, ": ") : NULL;
-    const struct line telling = telling_part(said != NULL           ? said + 2
-                                             : ending.start == NULL ? detail
-                                                                    : "");
+    const char *text = said != NULL ? said + 2 : ending.start == NULL ? detail : "";
+    const struct line telling = telling_part(text, has_given_up(ending));
     if (telling.start != NULL) return plain(telling, true);
     if (ending.start == NULL) return plain(line_at(detail), false);
     /* The status is no number of the case, so it stays. */

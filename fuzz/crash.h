@@ -9,6 +9,7 @@ struct dt_last_words {
     bool is_telling; /* false if it gives only the signal or the exit status */
 };
 
+/* Whether it is a crash of the compiler itself, which its adapter may have outlived. */
 bool dt_has_died(const struct dt_verdict *verdict);
 
 /* Of a crash's detail: the failed assertion or the error, else the top frame that is the target's

@@ -56,6 +56,8 @@ struct dt_ledger {
     struct dt_entry **at, **buckets;
     uint64_t cases, checks; /* that this process has triaged; known hits that it has shrunk */
     double started_at;      /* when it triaged its first case */
+    double shrinking_seconds;
+    bool is_timed; /* the run ends by the clock, so shrinking takes time from new cases */
     struct dt_arena arena;
 };
 

@@ -109,6 +109,7 @@ static bool shrink_and_file(const struct dt_triage *triage, const struct dt_atte
                             const struct dt_origin *origin, struct dt_match *match) {
     const double started_at = dt_now_seconds();
     const struct dt_attempt smallest = shrunk(triage->harness, attempt);
+    triage->ledger->shrinking_seconds += dt_now_seconds() - started_at;
     const bool is_stopped = dt_stop_requested();
     /* Half shrunk, it would be a finding of its own. */
     if (is_stopped && dt_is_named_by_shrinking(&attempt->trial)) return false;

@@ -1,5 +1,6 @@
 #include "fuzz/bugs/recognise.h"
 
+#include "core/clock.h"
 #include "fuzz/bugs/evidence.h"
 #include "fuzz/bugs/needs.h"
 #include "fuzz/crash.h"
@@ -38,6 +39,12 @@ static bool is_of_family(const struct dt_entry *entry, const struct dt_case *any
  * long, nor take up the run. */
 static bool is_sampled(uint64_t number) {
     return (number & (number - 1)) == 0 && __builtin_ctzll(number) % 2 == 0;
+}
+
+/* Shrinking that can wait stops once shrinking has had half of a timed run. */
+static bool is_short_of_time(const struct dt_ledger *ledger) {
+    return ledger->is_timed &&
+           2 * ledger->shrinking_seconds > dt_now_seconds() - ledger->started_at;
 }
 
 /* ---- Under another cause ---- */
@@ -116,7 +123,8 @@ static bool wants_check(const struct dt_ledger *ledger, const struct dt_target *
                         const struct dt_match *match) {
     return match->bug->condition.needs_nothing_else && !match->entry->is_checked &&
            !target->is_recorded &&
-           (target->is_built_in || ledger->checks < STRIKES + ledger->cases / CASES_A_CHECK);
+           (target->is_built_in || (ledger->checks < STRIKES + ledger->cases / CASES_A_CHECK &&
+                                    !is_short_of_time(ledger)));
 }
 
 static enum dt_next_step step_for_bug(struct dt_ledger *ledger, const struct dt_target *target,
@@ -156,6 +164,10 @@ static enum dt_next_step by_cause(struct dt_ledger *ledger, const struct dt_harn
         match->bug = alike->bug;
         return DT_ONLY_COUNT;
     }
+    const bool can_wait = dt_entry_has_accepted_bug(entry)
+                              ? dt_class_of(signature.outcome) == DT_CLASS_MISSED
+                              : entry->is_shrunk;
+    if (can_wait && !harness->target->is_built_in && is_short_of_time(ledger)) return DT_ONLY_COUNT;
     match->look_alikes = alike;
     return DT_CONFIRM_AND_SHRINK;
 }

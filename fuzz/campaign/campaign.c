@@ -194,6 +194,7 @@ bool dt_campaign_run(struct dt_campaign *campaign, struct dt_error *error) {
         .saved_at = dt_now_seconds(),
         .error = error,
     };
+    campaign->recorder->ledger.is_timed = campaign->limit_seconds > 0;
     dt_crew_open(&shift.crew, campaign);
     for (size_t job = 0; job < campaign->jobs; job++)
         shift.range_sizes[job] = first_range_size(campaign);

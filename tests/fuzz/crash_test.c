@@ -24,8 +24,12 @@ static void last_words_leave_out_numbers_paths_and_handlers(void **state) {
         {SAID "==7==ERROR: AddressSanitizer: SEGV\n    #0 0x55 in __asan_memcpy (cc+0x1)\n"
               "    #1 0x56 in lower_tile /src/tile.c:9",
          "lower_tile", true},
-        {SAID "Traceback (most recent call last):\n  File \"/x/cc.py\", line 3\n"
-              "KeyError: 17 in /tmp/x9/k.ttir",
+        {"k.ttir:3:9: error: cannot lower tensor<4x8x16xf16>\n  %5 = tt.load %4",
+         "error: cannot lower tensor<#xf#>", true},
+        {SAID "lowering case 12", "killed by SIGSEGV", false},
+        {"exited with status 1; it said: Traceback (most recent call last):\n  File \"/x/cc.py\", "
+         "line 3\n"
+         "KeyError: 17 in /tmp/x9/k.ttir",
          "KeyError: # in", true},
     };
     for (size_t i = 0; i < DT_COUNT(rows); i++) {
