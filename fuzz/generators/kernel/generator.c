@@ -1,4 +1,4 @@
-#include "fuzz/generator.h"
+#include "fuzz/generators/kernel/parts.h"
 #include "oracle/judge/kernel/kernel.h"
 
 /* The case of a finding holds its witness. */
@@ -7,4 +7,4 @@ static void polish(const struct dt_trial *trial, struct dt_candidates *candidate
     if (witness != NULL) *(struct dt_kernel_case *)dt_candidate(candidates) = witness->any;
 }
 
-const struct dt_generator dt_kernel_generator = {.polish = polish};
+const struct dt_generator dt_kernel_generator = {.compose = dt_kernel_compose, .polish = polish};

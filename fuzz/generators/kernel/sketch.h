@@ -1,0 +1,129 @@
+/* A kernel while it is written. A theme is a table of steps; each step adds a few operations on the
+ * values in scope, and what no step used is stored to a buffer of its own.
+ *
+ * The judge draws the arguments. Addresses are in bounds for the plain ones that it starts with. */
+#ifndef DT_FUZZ_GENERATORS_KERNEL_SKETCH_H
+#define DT_FUZZ_GENERATORS_KERNEL_SKETCH_H
+
+#include "core/families/kernel.h"
+#include "fuzz/ir/builder.h"
+
+#define DT_I1 ((struct dt_type)DT_INT(1))
+#define DT_I32 ((struct dt_type)DT_INT(32))
+#define DT_I64 ((struct dt_type)DT_INT(64))
+
+typedef const struct dt_built *dt_val;
+
+struct dt_kernel_sketch;
+
+struct dt_kernel_step {
+    void (*take)(struct dt_kernel_sketch *k);
+    uint8_t weight;
+    bool is_ttir_only; /* it cannot name the layouts of its results */
+};
+
+struct dt_kernel_theme {
+    const struct dt_kernel_step *steps;
+    size_t step_count;
+    uint8_t weight;
+    int most_steps;
+    int ttgir_in_8; /* how many of eight kernels have layouts; at 8 its steps need them */
+};
+
+#define THEME(name) extern const struct dt_kernel_theme dt_kernel_##name;
+#include "fuzz/generators/kernel/themes.def"
+#undef THEME
+
+struct dt_kernel_sketch {
+    struct dt_builder b;
+    const struct dt_kernel_case *kernel;
+    const struct dt_kernel_theme *theme;
+    uint64_t lacks; /* of enum dt_kernel_feature */
+    uint64_t swarm; /* decides which rows of each table are off, for a stretch of cases */
+    bool is_ttgir, has_grid, is_callee;
+    const struct dt_form *tile; /* the shape and layout that most values have */
+    dt_val turn;                /* the counter of the innermost loop, or NULL */
+    struct dt_builts parameters;
+    const char *signature, *callees;
+};
+
+/* ---- sketch.c ---- */
+
+void dt_kernel_begin(struct dt_kernel_sketch *k);
+void dt_add_steps(struct dt_kernel_sketch *k, int count);
+/* Stores the values that came into scope since the pool had this size, and that nothing uses. */
+void dt_observe_since(struct dt_kernel_sketch *k, size_t pool_count);
+const char *dt_kernel_module(struct dt_kernel_sketch *k);
+
+/* A row of a table whose rows each have a uint8_t `weight`, among those that the stretch has on. */
+#define DT_SOME_ROW(k, rows) \
+    (&(rows)[dt_some_row(k, &(rows)[0].weight, sizeof *(rows), DT_COUNT(rows))])
+size_t dt_some_row(struct dt_kernel_sketch *k, const uint8_t *weight, size_t stride, size_t count);
+
+/* ---- forms.c ---- */
+
+int dt_log2(int power);
+int dt_some_power(struct dt_kernel_sketch *k, int low, int high);
+struct dt_extents dt_split_into(struct dt_kernel_sketch *k, int elements, int rank);
+/* From a fraction of the workgroup to several elements a thread. */
+struct dt_extents dt_some_block_shape(struct dt_kernel_sketch *k, int rank);
+const char *dt_some_axes(struct dt_kernel_sketch *k, int rank, int *order);
+const char *dt_some_blocked(struct dt_kernel_sketch *k, const struct dt_extents *shape);
+/* In TTGIR it gets a layout. */
+const struct dt_form *dt_tensor_form(struct dt_kernel_sketch *k, struct dt_type element,
+                                     const struct dt_extents *shape);
+const struct dt_form *dt_laid_out(struct dt_kernel_sketch *k, const struct dt_form *form,
+                                  const char *layout);
+const struct dt_form *dt_with_extent(struct dt_kernel_sketch *k, const struct dt_form *form,
+                                     int axis, int extent);
+const struct dt_form *dt_without_axis(struct dt_kernel_sketch *k, const struct dt_form *form,
+                                      int axis);
+const struct dt_form *dt_pointer_form(struct dt_kernel_sketch *k, const struct dt_form *form);
+const struct dt_form *dt_some_tile(struct dt_kernel_sketch *k); /* of some element */
+
+/* ---- indices.c: integers whose bounds are known ---- */
+
+dt_val dt_within(struct dt_built *value, dt_wide low, dt_wide high); /* unless its type wraps */
+dt_val dt_spread(struct dt_kernel_sketch *k, dt_val scalar, const struct dt_form *form);
+/* Gives a value the axis that it lacks of `form`, and repeats it along that. */
+dt_val dt_repeat_along(struct dt_kernel_sketch *k, dt_val value, const struct dt_form *form,
+                       int axis);
+dt_val dt_range_along(struct dt_kernel_sketch *k, const struct dt_form *form, int axis, int start);
+dt_val dt_places(struct dt_kernel_sketch *k, const struct dt_form *form); /* 0, 1, 2... by rows */
+dt_val dt_arith(struct dt_kernel_sketch *k, const char *name, dt_val left, dt_val right);
+dt_val dt_arith_by(struct dt_kernel_sketch *k, const char *name, dt_val left, int64_t right);
+dt_val dt_cmpi(struct dt_kernel_sketch *k, const char *predicate, dt_val left, dt_val right);
+dt_val dt_either(struct dt_kernel_sketch *k, dt_val condition, dt_val yes, dt_val no);
+dt_val dt_program_id(struct dt_kernel_sketch *k);
+
+/* ---- expressions.c ---- */
+
+/* An expression of ranges, arguments and constants, of a scalar or tensor form of integers. */
+dt_val dt_some_offsets(struct dt_kernel_sketch *k, const struct dt_form *form, int depth);
+dt_val dt_some_truth(struct dt_kernel_sketch *k, const struct dt_form *form, int depth);
+dt_val dt_some_scalar(struct dt_kernel_sketch *k, int depth);
+dt_val dt_some_count(struct dt_kernel_sketch *k, int most); /* from 0, whatever the arguments */
+void dt_assume_something(struct dt_kernel_sketch *k, dt_val scalar);
+
+/* ---- memory.c ---- */
+
+dt_val dt_parameter(struct dt_kernel_sketch *k, const struct dt_form *form);
+dt_val dt_new_buffer(struct dt_kernel_sketch *k, struct dt_type element);
+/* A new buffer, of which each program has `elements` to itself. */
+dt_val dt_own_buffer(struct dt_kernel_sketch *k, struct dt_type element, int64_t elements);
+dt_val dt_advance(struct dt_kernel_sketch *k, dt_val pointer, dt_val offsets);
+/* Pointers into a new buffer, at these offsets or, if they are too far apart, at a part of each. */
+dt_val dt_pointers_at(struct dt_kernel_sketch *k, struct dt_type element, dt_val offsets);
+dt_val dt_load_from(struct dt_kernel_sketch *k, dt_val pointers, dt_val mask); /* or no mask */
+void dt_store_to(struct dt_kernel_sketch *k, dt_val pointers, dt_val value, dt_val mask);
+dt_val dt_maybe_mask(struct dt_kernel_sketch *k, const struct dt_form *form);
+dt_val dt_fresh(struct dt_kernel_sketch *k,
+                const struct dt_form *form);       /* loaded, or a parameter */
+dt_val dt_some_tensor(struct dt_kernel_sketch *k); /* of numbers; mostly one in scope */
+void dt_observe(struct dt_kernel_sketch *k, dt_val value);
+
+static inline bool dt_is_pointer(dt_val value) {
+    return value->form->item[0] == '!';
+}
+
+#endif

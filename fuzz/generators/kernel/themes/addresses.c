@@ -1,0 +1,141 @@
+/* Index, mask and pointer arithmetic that feeds loads and stores. What the compiler believes of it
+ * decides how wide an access is, which elements are computed once, and what a buffer offset holds.
+ */
+#include "fuzz/generators/kernel/sketch.h"
+
+static dt_val some_offsets(struct dt_kernel_sketch *k, int most_depth) {
+    const struct dt_form *form =
+        dt_one_in(&k->b, 8) ? dt_with_element(&k->b, k->tile, DT_I64) : k->tile;
+    return dt_some_offsets(k, form, dt_roll(&k->b, 1, most_depth));
+}
+
+static void load_at_offsets(struct dt_kernel_sketch *k) {
+    dt_val offsets = some_offsets(k, 3);
+    dt_val pointers = dt_pointers_at(k, dt_some_element(&k->b), offsets);
+    dt_load_from(k, pointers, dt_one_in(&k->b, 2) ? dt_maybe_mask(k, k->tile) : NULL);
+}
+
+static void load_under_mask(struct dt_kernel_sketch *k) {
+    dt_val mask = dt_some_truth(k, k->tile, dt_roll(&k->b, 0, 2));
+    dt_val places = dt_places(k, k->tile);
+    dt_load_from(k, dt_pointers_at(k, dt_some_element(&k->b), places), mask);
+}
+
+/* Only the mask keeps these offsets inside the buffer. */
+static dt_val guard(struct dt_kernel_sketch *k, dt_val offsets, int64_t end) {
+    dt_val limit = dt_integer(&k->b, offsets->form, end);
+    if (dt_one_in(&k->b, 3)) return dt_cmpi(k, "ult", offsets, limit);
+    dt_val below = dt_cmpi(k, "slt", offsets, limit);
+    dt_val above = dt_cmpi(k, "sge", offsets, dt_integer(&k->b, offsets->form, 0));
+    return dt_arith(k, "andi", above, below);
+}
+
+static void load_guarded(struct dt_kernel_sketch *k) {
+    dt_val offsets = some_offsets(k, 2);
+    dt_val mask = guard(k, offsets, dt_some_power(k, 16, 1024));
+    dt_load_from(k, dt_advance(k, dt_new_buffer(k, dt_some_element(&k->b)), offsets), mask);
+}
+
+/* Elements that meet at one address have one value. */
+static void store_at_offsets(struct dt_kernel_sketch *k) {
+    enum { ELEMENTS = 1024 };
+    dt_val offsets = some_offsets(k, 2);
+    dt_val mask = offsets->low >= 0 && offsets->high < ELEMENTS ? dt_maybe_mask(k, k->tile)
+                                                                : guard(k, offsets, ELEMENTS);
+    dt_val value = dt_cast_to(&k->b, offsets, dt_some_element(&k->b));
+    dt_store_to(k, dt_advance(k, dt_own_buffer(k, value->form->element, ELEMENTS), offsets), value,
+                mask);
+    dt_observe(k, offsets);
+}
+
+static void store_under_mask(struct dt_kernel_sketch *k) {
+    dt_val mask = dt_some_truth(k, k->tile, dt_roll(&k->b, 0, 2));
+    dt_val places = dt_places(k, k->tile);
+    dt_val value = dt_cast_to(&k->b, places, dt_some_element(&k->b));
+    dt_val base = dt_own_buffer(k, value->form->element, places->high + 1);
+    dt_store_to(k, dt_advance(k, base, places), value, mask);
+    dt_observe(k, mask);
+}
+
+static void keep_offsets(struct dt_kernel_sketch *k) {
+    some_offsets(k, 4);
+}
+
+/* Offsets of any width and sign, added one after another, to scalars and to tensors. */
+static dt_val walked_pointers(struct dt_kernel_sketch *k, dt_val pointer) {
+    static const struct dt_type widths[] = {DT_INT(32), DT_INT(32), DT_INT(32),
+                                            DT_INT(64), DT_INT(16), DT_INT(8)};
+    struct dt_builder *b = &k->b;
+    int64_t low = 0;
+    for (int left = dt_roll(b, 2, 3); left > 0; left--) {
+        const struct dt_type width = DT_PICK(b->choices, widths);
+        const struct dt_form *form = left > 1 && dt_one_in(b, 2)
+                                         ? dt_scalar_form(b, width)
+                                         : dt_with_element(b, k->tile, width);
+        dt_val offsets = dt_one_in(b, 4) ? dt_integer(b, form, dt_roll(b, -128, 127))
+                                         : dt_some_offsets(k, form, dt_roll(b, 0, 1));
+        if (offsets->low < -4096 || offsets->high > 8192)
+            offsets = dt_arith_by(k, "remsi", offsets, 64);
+        low += offsets->low;
+        pointer = dt_advance(k, pointer, offsets);
+    }
+    if (low >= 0) return pointer;
+    return dt_advance(k, pointer, dt_integer(b, dt_scalar_form(b, DT_I32), (15 - low) / 16 * 16));
+}
+
+static void load_after_walk(struct dt_kernel_sketch *k) {
+    dt_val pointers = walked_pointers(k, dt_new_buffer(k, dt_some_element(&k->b)));
+    dt_load_from(k, pointers, dt_maybe_mask(k, k->tile));
+}
+
+static void load_from_either(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    const struct dt_type element = dt_some_element(b);
+    dt_val yes = dt_pointers_at(k, element, some_offsets(k, 1));
+    dt_val no = dt_one_in(b, 2) ? dt_pointers_at(k, element, some_offsets(k, 1))
+                                : dt_advance(k, yes, dt_some_count(k, 8));
+    dt_val condition = dt_some_truth(k, dt_one_in(b, 2) ? k->tile : dt_scalar_form(b, DT_I1), 0);
+    dt_load_from(k, dt_either(k, condition, yes, no), NULL);
+}
+
+/* The same addresses, as pointers to something no wider, or by way of integers. */
+static void load_through_cast(struct dt_kernel_sketch *k) {
+    static const struct dt_type widths[] = {DT_INT(8), DT_INT(16), DT_INT(32), DT_INT(64)};
+    struct dt_builder *b = &k->b;
+    const int wide = dt_roll(b, 0, 3), narrow = dt_roll(b, 0, wide);
+    dt_val from = dt_pointers_at(k, widths[wide], some_offsets(k, 1));
+    const struct dt_form *form = dt_pointer_form(k, dt_with_element(b, k->tile, widths[narrow]));
+    const char *name = "bitcast";
+    if (dt_one_in(b, 2)) {
+        const struct dt_form *numbers = dt_with_element(b, k->tile, DT_I64);
+        from = dt_make(b, numbers, "tt.ptr_to_int %s -> %s", from->typed, numbers->text);
+        if (dt_one_in(b, 2)) from = dt_arith_by(k, "addi", from, dt_roll(b, 1, 4) << narrow);
+        name = "int_to_ptr";
+    }
+    dt_load_from(k, dt_make(b, form, "tt.%s %s -> %s", name, from->typed, form->text), NULL);
+}
+
+static void select_around_load(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    dt_val condition = dt_some_truth(k, dt_one_in(b, 2) ? k->tile : dt_scalar_form(b, DT_I1), 0);
+    dt_val mask = dt_spread(k, condition, k->tile);
+    if (dt_one_in(b, 3)) mask = dt_arith(k, "andi", mask, dt_some_truth(k, k->tile, 0));
+    dt_val offsets = some_offsets(k, 1);
+    dt_val loaded = dt_load_from(k, dt_pointers_at(k, dt_some_element(b), offsets), mask);
+    dt_either(k, condition, loaded, dt_some(b, loaded->form));
+}
+
+static void compare_after_assuming(struct dt_kernel_sketch *k) {
+    dt_assume_something(k, dt_some_scalar(k, dt_roll(&k->b, 0, 1)));
+    dt_some_truth(k, dt_one_in(&k->b, 2) ? k->tile : dt_scalar_form(&k->b, DT_I1), 2);
+}
+
+static const struct dt_kernel_step steps[] = {
+    {load_at_offsets, 12},   {load_under_mask, 4},        {load_guarded, 3},
+    {store_at_offsets, 2},   {store_under_mask, 2},       {keep_offsets, 5},
+    {load_after_walk, 4},    {load_from_either, 2},       {load_through_cast, 2},
+    {select_around_load, 1}, {compare_after_assuming, 3},
+};
+
+const struct dt_kernel_theme dt_kernel_addresses = {steps, DT_COUNT(steps), .weight = 10,
+                                                    .most_steps = 2, .ttgir_in_8 = 1};
