@@ -2,6 +2,7 @@
 #include "cli/harness.h"
 #include "cli/inputs.h"
 #include "core/json.h"
+#include "oracle/judge/vector_run.h"
 
 struct lowering {
     struct dt_call *call;
@@ -25,6 +26,7 @@ static bool lower_one(const struct dt_input *input, void *context) {
         lowering->status = DT_EXIT_CANNOT_RUN;
         return false;
     }
+    if (any != NULL) answer = dt_vector_answer_as_runs(any, answer, &lowering->arena);
     dt_json_print(stdout, dt_answer_write(any != NULL ? any->family : NULL, &answer));
     dt_arena_reset(&lowering->arena);
     return fflush(stdout) == 0;

@@ -170,6 +170,8 @@ static const struct dt_field program_fields[] = {
     {DT_KEY("ops", struct dt_vector_program, function, CUSTOM), .read = read_program_ops,
      .write = write_program_ops},
     {DT_FIELD(struct dt_vector_program, runs, RECORDS), .flags = DT_QUIET, .record = &run_record},
+    {DT_FIELD(struct dt_vector_program, mlir, STRING), .flags = DT_QUIET},
+    {DT_FIELD(struct dt_vector_program, indices, NUMBERS), .flags = DT_QUIET, .min = DT_ANY_SIGN},
 };
 
 const struct dt_family dt_vector_family = {

@@ -51,7 +51,7 @@ enum dt_vector_kind {
     DT_VECTOR_ARGUMENT,
     /* `list` has the bits of each element, or one entry for them all. */
     DT_VECTOR_CONSTANT,
-    /* Neither gives an element a value. Where a case's result has none, any value is right. */
+    /* Poison, and unspecified elements. Where a case's result has either, any value is right. */
     DT_VECTOR_POISON,
     DT_VECTOR_EMPTY,
     /* r[i] is 1 if i[d] < sizes[d] for every d, else 0. */
@@ -165,11 +165,13 @@ struct dt_vector_run {
     DT_LIST(int64_t) elements; /* the bits of each, one round after another */
 };
 
-/* Either a function or, if that is empty, runs. Runs differ in the passes that were added to make
- * the code executable, so a fault that only some of them show is not the pipeline's. */
+/* A function; or MLIR that is no such function; or else runs. Runs may differ in the passes that
+ * were added to make the code executable, so a fault that only some show is not the pipeline's. */
 struct dt_vector_program {
     struct dt_vector_function function;
     DT_LIST(struct dt_vector_run) runs;
+    const char *mlir;         /* in generic form */
+    DT_LIST(int64_t) indices; /* its arguments of type index, which follow the case's own */
 };
 
 static inline struct dt_vector_function dt_vector_function_of(const struct dt_vector_case *vector) {

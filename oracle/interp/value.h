@@ -8,7 +8,7 @@
 __extension__ typedef unsigned __int128 dt_bits __attribute__((aligned(8)));
 
 /* A later mark wins where two meet. */
-enum dt_mark {
+enum dt_certainty {
     DT_EXACT,
     /* Some value, but no one value: tensor.empty, memory never written. The element still has bits,
      * which are one right answer. A source's are not relied on; a program is run on them. */
@@ -20,7 +20,7 @@ enum dt_mark {
 struct dt_element {
     dt_bits bits;       /* those above its width are 0. A complex number has its real part lowest */
     float slack;        /* of a float in a source: how far from this a right answer may be */
-    uint8_t mark;       /* an enum dt_mark */
+    uint8_t mark;       /* an enum dt_certainty */
     bool has_open_sign; /* in a source: a zero of either sign, or a NaN of any bits, is right */
 };
 

@@ -3,6 +3,7 @@
 #include "oracle/oracle.h"
 #include "oracle/reference/fold_assignments.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { SAME_VALUE, NO_NEW_POISON, NO_NEW_UNDEFINED, CONSTANTS_FOLDED, RULE_COUNT };
@@ -15,7 +16,7 @@ static const struct dt_rule rules[RULE_COUNT] = {
                           "A constant expression within the target's fold depth is folded."},
 };
 
-enum { CASES_A_LONG_SEARCH = 1024, SAFE_AFFINE_BITS = 63 };
+enum { CASES_A_LONG_SEARCH = 1024 };
 
 /* A function and the program made of it, with the values of each on one assignment. */
 struct pairing {
@@ -57,23 +58,38 @@ static bool pair_results(struct pairing *pairing) {
     return next == program->result_count;
 }
 
-/* Overflow in an affine expression is not specified, and a compiler may regroup the terms, also
- * across affine.apply operations. This bounds the bits that any such grouping needs. */
+/* A compiler may regroup the sums and products of an affine expression, also across affine.apply
+ * operations. This bounds the magnitude that any such grouping reaches. */
 static bool regrouping_may_overflow(const struct pairing *pairing) {
-    unsigned bits[DT_FOLD_MAX_CASE_OPS];
+    long double most[DT_FOLD_MAX_CASE_OPS];
     for (size_t at = 0; at < pairing->function.count; at++) {
         const struct dt_fold_op *op = &pairing->function.ops[at];
         const unsigned left = op->operands[0], right = op->operands[1];
         if (op->code < DT_FOLD_APPLY || op->code == DT_FOLD_TERM_CONSTANT) {
-            const uint64_t value = pairing->expected[at].bits;
-            bits[at] = 64u - (unsigned)__builtin_clzll(((int64_t)value < 0 ? -value : value) | 1);
-        } else if (op->code < DT_FOLD_TERM_CONSTANT) {
-            bits[at] = bits[left];
+            most[at] = fabsl((long double)(int64_t)pairing->expected[at].bits);
+        } else if (op->code < DT_FOLD_TERM_CONSTANT || op->code > DT_FOLD_TERM_MUL) {
+            most[at] = most[left];
         } else {
-            bits[at] = op->code < DT_FOLD_TERM_MUL ? DT_MAX(bits[left], bits[right]) + 1
-                                                   : bits[left] + bits[right];
-            if (bits[at] > SAFE_AFFINE_BITS) return true;
+            most[at] = op->code < DT_FOLD_TERM_MUL ? most[left] + most[right]
+                                                   : fmaxl(most[left], 1) * fmaxl(most[right], 1);
+            if (most[at] > (long double)INT64_MAX) return true;
         }
+    }
+    return false;
+}
+
+/* Whether one of the program's sums or products of indices overflowed, as a term or lowered. */
+static bool program_overflows(const struct pairing *pairing, struct dt_fold_run run) {
+    const size_t end = run.ending == DT_FOLD_UNDEFINED ? run.at : pairing->program.count;
+    for (const struct dt_fold_op *op = pairing->program.ops; op < pairing->program.ops + end;
+         op++) {
+        const bool multiplies = op->code == DT_FOLD_MUL || op->code == DT_FOLD_TERM_MUL;
+        const bool adds = op->code == DT_FOLD_ADD || op->code == DT_FOLD_TERM_ADD;
+        if (op->type.bits != 64 || (!multiplies && !adds && op->code != DT_FOLD_TERM_SUB)) continue;
+        const dt_wide a = (int64_t)pairing->actual[op->operands[0]].bits;
+        const dt_wide b = (int64_t)pairing->actual[op->operands[1]].bits;
+        const dt_wide exact = multiplies ? a * b : adds ? a + b : a - b;
+        if (exact != (int64_t)exact) return true;
     }
     return false;
 }
@@ -110,7 +126,8 @@ static bool report_difference(const struct pairing *pairing, struct dt_fold_run 
     const size_t row = run.ending == DT_FOLD_UNDEFINED                       ? NO_NEW_UNDEFINED
                        : pairing->actual[program->results[result]].is_poison ? NO_NEW_POISON
                                                                              : SAME_VALUE;
-    if (regrouping_may_overflow(pairing) || is_waived(pairing, row)) return false;
+    if (program_overflows(pairing, run) && regrouping_may_overflow(pairing)) return false;
+    if (is_waived(pairing, row)) return false;
 
     struct dt_fold_witness *witness = DT_NEW(trial->arena, struct dt_fold_witness, 1);
     *witness = (struct dt_fold_witness){

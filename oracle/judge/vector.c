@@ -1,6 +1,7 @@
-/* Holds a vector program, or what it returned on the host, against the case's result. */
+/* Holds a vector program, or what it returned when run, against the case's result. */
 #include "oracle/reference/vector.h"
 #include "oracle/compare.h"
+#include "oracle/judge/vector_run.h"
 #include "oracle/oracle.h"
 
 enum { MEANING, WELL_FORMED, IN_BOUNDS };
@@ -46,6 +47,7 @@ static const char *name_index(const struct dt_vector_type *type, int32_t element
 static const char *name_bits(const struct results *results, struct dt_vector_piece piece,
                              unsigned width, struct dt_arena *arena) {
     if (piece.origin == DT_PIECE_UNDEFINED) return "undefined";
+    if (piece.origin == DT_PIECE_UNSPECIFIED) return "unspecified";
     if (piece.origin == DT_PIECE_CONSTANT) return dt_arena_printf(arena, "%#" PRIx64, piece.bits);
     const size_t value = find_argument(&results->function, piece.argument);
     const struct dt_vector_type *type = &results->function.ops[value].type;
@@ -95,7 +97,7 @@ static enum dt_outcome compare_element(const struct results *results, int32_t el
     const struct dt_vector_piece *expected = dt_vector_element(&results->expected, element);
     const struct dt_vector_piece *actual = dt_vector_element(&results->actual, element);
     for (int32_t n = 0; n < results->expected.pieces; n++) {
-        if (expected[n].origin == DT_PIECE_UNDEFINED) continue;
+        if (expected[n].origin <= DT_PIECE_UNSPECIFIED) continue;
         if (actual[n].origin == DT_PIECE_UNDEFINED) return DT_NEW_POISON;
         if (actual[n].origin != expected[n].origin || actual[n].bits != expected[n].bits ||
             actual[n].argument != expected[n].argument)
@@ -221,7 +223,7 @@ static uint64_t seen_bits(const struct sighting *seen, int64_t round) {
 
 static bool explains(const struct dt_vector_function *function, struct dt_vector_piece piece,
                      const struct sighting *seen) {
-    if (piece.origin == DT_PIECE_UNDEFINED) return true;
+    if (piece.origin <= DT_PIECE_UNSPECIFIED) return true;
     const size_t value = find_argument(function, piece.argument);
     for (int64_t round = 0; round < seen->run->rounds; round++) {
         uint64_t bits = piece.bits;
@@ -253,8 +255,10 @@ static struct dt_vector_piece trace(const struct dt_vector_function *function,
     return (struct dt_vector_piece){DT_PIECE_CONSTANT, .bits = seen_bits(seen, round)};
 }
 
-static struct dt_vector_value interpret(const struct results *results,
-                                        const struct dt_vector_run *run, struct dt_arena *arena) {
+/* `is_poison` may be NULL. */
+static struct dt_vector_value trace_run(const struct results *results,
+                                        const struct dt_vector_run *run, const bool *is_poison,
+                                        struct dt_arena *arena) {
     enum { MAX_TRACED = 256 };
     struct dt_vector_value actual = results->expected;
     actual.at = DT_NEW(arena, struct dt_vector_piece, actual.count * actual.pieces);
@@ -264,6 +268,7 @@ static struct dt_vector_value interpret(const struct results *results,
         const struct sighting seen = {run, n / actual.pieces, actual.count,
                                       (unsigned)(n % actual.pieces) * width, width};
         const struct dt_vector_piece expected = results->expected.at[n];
+        if (is_poison && is_poison[seen.element]) continue;
         if (explains(&results->function, expected, &seen))
             actual.at[n] = expected;
         else if (traced++ < MAX_TRACED)
@@ -273,7 +278,7 @@ static struct dt_vector_value interpret(const struct results *results,
 }
 
 static void judge_run(struct dt_trial *trial, struct results *results,
-                      const struct dt_vector_run *run) {
+                      const struct dt_vector_run *run, const bool *is_poison) {
     const struct dt_vector_type *type = results->expected.type;
     bool has_shape = run->shape.count == type->rank;
     for (size_t d = 0; has_shape && d < type->rank; d++)
@@ -283,7 +288,7 @@ static void judge_run(struct dt_trial *trial, struct results *results,
                     dt_vector_type_name(type, false).text);
         return;
     }
-    results->actual = interpret(results, run, trial->arena);
+    results->actual = trace_run(results, run, is_poison, trial->arena);
     compare(trial, results, "when run, ");
 }
 
@@ -294,7 +299,7 @@ static void judge_runs(struct dt_trial *trial, struct results *results,
     size_t wrong = 0;
     for (size_t i = program->runs.count; i-- > 0;) {
         *trial = untouched;
-        judge_run(trial, results, &program->runs.at[i]);
+        judge_run(trial, results, &program->runs.at[i], NULL);
         wrong += trial->verdict.outcome != DT_AGREE;
     }
     if (wrong == 0 || wrong == program->runs.count) return;
@@ -302,10 +307,29 @@ static void judge_runs(struct dt_trial *trial, struct results *results,
     give_up(trial, "a fault of the passes that make the code executable");
 }
 
+static void judge_mlir(struct dt_trial *trial, struct results *results,
+                       const struct dt_vector_program *program) {
+    if (!evaluate_case(trial, results, dt_vector_grain_bits(&results->function, 0))) return;
+    const struct dt_vector_interpreted ran =
+        dt_vector_interpret((const struct dt_vector_case *)trial->any, program, trial->arena);
+    if (ran.end == DT_END_RETURNED)
+        judge_run(trial, results, &ran.run, ran.is_poison);
+    else if (ran.end == DT_END_OUT_OF_BOUNDS)
+        dt_breaks(trial, DT_OUT_OF_BOUNDS, IN_BOUNDS, "when run, the program's %s: %s", ran.at,
+                  ran.why);
+    else if (ran.end == DT_END_UNDEFINED)
+        dt_breaks(trial, DT_UNDEFINED, WELL_FORMED, "when run, the program's %s: %s", ran.at,
+                  ran.why);
+    else
+        give_up(trial, ran.why);
+}
+
 static void judge(struct dt_trial *trial, const void *any_program) {
     const struct dt_vector_program *program = any_program;
     struct results results = {dt_vector_function_of((const struct dt_vector_case *)trial->any)};
-    if (program->function.count == 0 && program->runs.count > 0)
+    if (program->mlir)
+        judge_mlir(trial, &results, program);
+    else if (program->function.count == 0 && program->runs.count > 0)
         judge_runs(trial, &results, program);
     else
         judge_function(trial, &results, &program->function);

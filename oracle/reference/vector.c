@@ -232,6 +232,10 @@ static void spread_poison(const struct dt_vector_value *value) {
 static enum dt_vector_ending run(const struct step *step) {
     if (dt_vector_updates(step->op->kind)) copy_all(step->r, step->b);
     switch (step->op->kind) {
+    case DT_VECTOR_EMPTY:
+        for (int32_t n = 0; n < step->r->count * step->r->pieces; n++)
+            step->r->at[n].origin = DT_PIECE_UNSPECIFIED;
+        break;
     case DT_VECTOR_ARGUMENT:
     case DT_VECTOR_CONSTANT:
         if (step->op->list.count > 0) run_constant(step);

@@ -7,7 +7,8 @@
 
 /* A whole element, or a range of its bits where a bitcast may cut it. */
 struct dt_vector_piece {
-    enum { DT_PIECE_UNDEFINED, DT_PIECE_CONSTANT, DT_PIECE_INPUT } origin;
+    /* The first is poison; the second has some value, as tensor.empty gives. */
+    enum { DT_PIECE_UNDEFINED, DT_PIECE_UNSPECIFIED, DT_PIECE_CONSTANT, DT_PIECE_INPUT } origin;
     uint32_t argument; /* which input, counting arguments only */
     uint64_t bits;     /* a constant's; or where the piece starts in its input */
 };

@@ -29,12 +29,15 @@ static void show(struct dt_page *page, const struct dt_trial *trial, const void 
                  const void *engine) {
     (void)engine;
     const struct dt_vector_function *given = &((const struct dt_vector_program *)program)->function;
+    const char *mlir = ((const struct dt_vector_program *)program)->mlir;
     dt_draw_comparison(page, trial);
     show_case(page, trial->any);
     if (given->count > 0)
         list_function(page, "after", given);
+    else if (mlir != NULL)
+        dt_list_text(page, "after", mlir);
     else
-        dt_page_say(page, "after", "the output was compiled and run on the host");
+        dt_page_say(page, "after", "only what the output returned is known");
 }
 
 const struct dt_view dt_vector_view = {.describe = describe, .show = show, .show_case = show_case};

@@ -4,6 +4,7 @@
 #include "fuzz/generator.h"
 #include "lowering/mlir/mlir.h"
 #include "lowering/mlir/source.h"
+#include "oracle/judge/vector_run.h"
 #include "tests/support/support.h"
 
 #include <string.h>
@@ -51,7 +52,7 @@ static void generated_cases_are_valid_mlir_and_read_back(void **state) {
                 continue;
             }
             if (verdict.outcome != DT_AGREE) fail_msg("case %zu: %s", n, verdict.detail);
-            assert_int_equal(((const struct dt_vector_program *)answers[n].program)->runs.count, 0);
+            assert_null(((const struct dt_vector_program *)answers[n].program)->mlir);
         }
         assert_in_range(unknown_masks, 0, COUNT / 100);
     }
@@ -66,7 +67,7 @@ static void what_cannot_be_read_back_is_run(void **state) {
         {"transform-interpreter{entry-point=vectorize_pad}", PADDED, 0},
         {"one-shot-bufferize", PADDED, 1},
         {"convert-vector-to-llvm", TRANSPOSED("i4"), 1},
-        {"transform-interpreter{entry-point=vectorize_pad},convert-vector-to-llvm", PADDED, 2},
+        {"transform-interpreter{entry-point=vectorize_pad},convert-vector-to-llvm", PADDED, 1},
     };
     for (size_t version = 0; version < DT_COUNT(versions); version++)
         for (size_t i = 0; i < DT_COUNT(rows); i++) {
@@ -75,8 +76,10 @@ static void what_cannot_be_read_back_is_run(void **state) {
             const struct dt_verdict verdict = judge(any, &answer);
             if (verdict.outcome != DT_AGREE)
                 fail_msg("%s, row %zu: %s", versions[version], i, verdict.detail);
-            assert_int_equal(((const struct dt_vector_program *)answer.program)->runs.count,
+            const struct dt_answer printed = dt_vector_answer_as_runs(any, answer, test_arena());
+            assert_int_equal(((const struct dt_vector_program *)printed.program)->runs.count,
                              rows[i].runs);
+            assert_int_equal(judge(any, &printed).outcome, DT_AGREE);
         }
 }
 
@@ -106,7 +109,7 @@ static void a_reproducer_reads_back_as_its_case(void **state) {
     assert_true(
         dt_mlir_read_source(target, text, draft.bytes, NULL, &entries, test_arena(), &error));
     assert_int_equal(entries.count, 1);
-    json_t *read = dt_case_write(entries.at[0].any), *written = dt_case_write(any);
+    json_t *read = dt_case_write(entries.at[0].plain), *written = dt_case_write(any);
     assert_true(json_equal(read, written));
     json_decref(read);
     json_decref(written);

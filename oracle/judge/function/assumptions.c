@@ -166,11 +166,26 @@ static void note_wide_indices(struct dt_thread *thread, const struct dt_ir_op *o
     }
 }
 
-void dt_run_under(struct dt_thread *thread, const struct dt_assumptions *assumptions) {
+/* An empty tensor can have any extents at no cost, but no pass allows for their product to wrap. */
+static void check_extents_are_sound(struct dt_thread *thread, const struct dt_ir_op *op) {
+    const struct dt_ir_value *result = op->results.at;
+    if (op->results.count == 0 || op->regions.count > 0 || thread->frame->block != op->block ||
+        (result->type->container != DT_IR_TENSOR && result->type->container != DT_IR_MEMREF) ||
+        dt_starts_with(op->name, "ub.") || dt_slot(thread, result)->type == NULL)
+        return;
+    const struct dt_ints shape = dt_shaped_of(thread, dt_slot(thread, result)).shape;
+    for (size_t d = 0; d < shape.count; d++)
+        if (shape.at[d] > INT32_MAX) dt_stop(thread, DT_END_LIMIT, "too large an extent");
+}
+
+void dt_run_under(struct dt_thread *thread, const struct dt_assumptions *assumptions,
+                  int64_t *operations) {
     while (thread->frame) {
+        ++*operations;
         const struct dt_ir_op *op = thread->frame->next;
         if (assumptions->deeds & DT_DID_USE_WIDE_INDEX) note_wide_indices(thread, op);
         dt_step(thread);
+        if (thread->frame) check_extents_are_sound(thread, op);
         if (assumptions->vectorization_count > 0 && thread->frame)
             check_vector_sizes(thread, assumptions, op);
     }

@@ -17,7 +17,8 @@ struct dt_assumptions {
 
 struct dt_assumptions dt_assumptions_of(const char *pipeline, const struct dt_ir_op *function);
 
-/* As dt_finish, for a source. Breaking an assumption is an open point. */
-void dt_run_under(struct dt_thread *thread, const struct dt_assumptions *assumptions);
+/* As dt_finish, for a source, counting its operations. Breaking an assumption is an open point. */
+void dt_run_under(struct dt_thread *thread, const struct dt_assumptions *assumptions,
+                  int64_t *operations);
 
 #endif

@@ -46,12 +46,24 @@ static void add_numbers_in(struct dt_landmarks *landmarks, const char *text) {
     }
 }
 
+static void add_shape(struct dt_landmarks *landmarks, const struct dt_ints *shape) {
+    bool is_telling = false;
+    for (size_t d = 0; d < shape->count; d++)
+        is_telling |= shape->at[d] != DT_NONE;
+    for (size_t i = 0; is_telling && i < landmarks->shape_count; i++)
+        is_telling = !dt_same_ints(landmarks->shapes[i], shape);
+    if (is_telling && landmarks->shape_count < DT_MAX_LANDMARKS)
+        landmarks->shapes[landmarks->shape_count++] = shape;
+}
+
 static void add_values(struct dt_landmarks *landmarks, const struct dt_ir_value *values,
                        size_t count) {
     for (size_t i = 0; i < count; i++) {
         const struct dt_ir_type *type = values[i].type;
         for (size_t d = 0; d < type->shape.count; d++)
             add_integer(landmarks, type->shape.at[d]);
+        if (type->container == DT_IR_TENSOR || type->container == DT_IR_MEMREF)
+            add_shape(landmarks, &type->shape);
         if (type->element.bits > 0 && !dt_type_is_float(type->element))
             landmarks->widths |= (dt_uwide)1 << (type->element.bits - 1);
     }

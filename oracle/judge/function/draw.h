@@ -11,7 +11,9 @@ struct dt_landmarks {
     size_t integer_count, real_count;
     int64_t integers[DT_MAX_LANDMARKS]; /* constants, extents and attributes */
     double reals[DT_MAX_LANDMARKS];
-    dt_uwide widths; /* bit w - 1 for each integer width w in play */
+    size_t shape_count;
+    const struct dt_ints *shapes[DT_MAX_LANDMARKS]; /* of tensors and memrefs, as they are met */
+    dt_uwide widths;                                /* bit w - 1 for each integer width w in play */
 };
 
 /* Adds those of a function, and of the functions that it names. */

@@ -9,6 +9,7 @@ struct dt_function_evidence {
     struct dt_data input;
     struct dt_difference difference; /* its `what` is NULL if the program is undefined */
     const struct dt_ir_op *at;       /* where it is, or NULL */
+    uint64_t round;
 };
 
 /* The input, as a case holds it. */

@@ -38,7 +38,8 @@ void dt_inputs_start(struct dt_inputs *inputs, const struct dt_ir_op *function,
                                  count,
                                  {landmarks},
                                  .arena = arena,
-                                 .current = DT_NEW(arena, struct dt_sketched, count)};
+                                 .current = DT_NEW(arena, struct dt_sketched, count),
+                                 .furthest = DT_NEW(arena, struct dt_sketched, count)};
     uint64_t bits = 0;
     for (size_t i = 0; i < count; i++)
         bits += is_scalar(type_of(inputs, i)) ? dt_ir_scalar_bits(type_of(inputs, i)) : 64;
@@ -93,6 +94,20 @@ static void draw_opening(struct dt_inputs *inputs) {
         set_integer(&inputs->current[i], type_of(inputs, i), openings[inputs->made].integer);
 }
 
+/* An argument is often cast to, or used beside, something whose extents are known. */
+static void borrow_shape(struct dt_inputs *inputs, size_t argument) {
+    const struct dt_landmarks *landmarks = inputs->dice.landmarks;
+    struct dt_ints *own = &inputs->current[argument].shape;
+    const struct dt_ir_type *type = type_of(inputs, argument);
+    if (landmarks->shape_count == 0 || own->count == 0) return;
+    const struct dt_ints *known = landmarks->shapes[dt_roll(&inputs->dice, landmarks->shape_count)];
+    const bool by_place = known->count == own->count && dt_roll(&inputs->dice, 4) > 0;
+    for (size_t d = 0; d < own->count; d++) {
+        const int64_t extent = known->at[by_place ? d : dt_roll(&inputs->dice, known->count)];
+        if (is_open(type, d) && extent != DT_NONE) own->at[d] = extent;
+    }
+}
+
 /* Integers are often sizes, and offsets that must stay under them. */
 static void draw_fitting(struct dt_inputs *inputs) {
     struct dt_dice *dice = &inputs->dice;
@@ -110,6 +125,7 @@ static void draw_fitting(struct dt_inputs *inputs) {
                                  : dt_roll(dice, DT_COUNT(numbers));
         if (type_of(inputs, i)->element.format == DT_FORMAT_INDEX || dt_roll(dice, 2))
             set_integer(&inputs->current[i], type_of(inputs, i), numbers[own]);
+        if (style % 3 == 0) borrow_shape(inputs, i);
     }
 }
 
@@ -136,7 +152,9 @@ static void change_one(struct dt_inputs *inputs) {
     const size_t d = dt_roll(dice, DT_MAX(sketch->shape.count, 1U));
     const struct dt_sketched *other = &inputs->current[dt_roll(dice, inputs->count)];
     const uint64_t way = dt_roll(dice, 8);
-    if (d < sketch->shape.count && is_open(type, d) && way < 5) {
+    if (d < sketch->shape.count && is_open(type, d) && way < 2 && inputs->kept_count == 0) {
+        borrow_shape(inputs, argument);
+    } else if (d < sketch->shape.count && is_open(type, d) && way < 5) {
         change_extent(inputs, sketch->shape.at[d], draw_extent(dice));
     } else if (is_scalar(type) && way < 3) {
         const dt_uwide near = other->shape.count > 0
@@ -172,12 +190,15 @@ bool dt_inputs_next(struct dt_inputs *inputs) {
             inputs->current[i].bits = dt_wrapped(digits, dt_ir_scalar_bits(type_of(inputs, i)));
     } else if (inputs->made < (inputs->kept_count > 0 ? 3 : DT_COUNT(openings))) {
         draw_opening(inputs);
-    } else if (inputs->kept_count > 0 && dt_roll(dice, 8) < 5) {
-        memcpy(inputs->current, inputs->kept[dt_roll(dice, inputs->kept_count)],
+    } else if ((inputs->kept_count > 0 || inputs->furthest_operations > 1) &&
+               dt_roll(dice, 8) < 5) {
+        memcpy(inputs->current,
+               inputs->kept_count > 0 ? inputs->kept[dt_roll(dice, inputs->kept_count)]
+                                      : inputs->furthest,
                inputs->count * sizeof *inputs->current);
         for (uint64_t changes = 1 + dt_roll(dice, 3); changes > 0; changes--)
             change_one(inputs);
-    } else if (dt_roll(dice, 3) == 0) {
+    } else if (dt_roll(dice, inputs->kept_count > 0 ? 3 : 8) == 0) {
         const int64_t extent = draw_extent(dice);
         draw_afresh(inputs, (int64_t[]){extent, extent}, DT_FILL_AWKWARD);
     } else {
@@ -188,16 +209,21 @@ bool dt_inputs_next(struct dt_inputs *inputs) {
     return true;
 }
 
-void dt_inputs_keep(struct dt_inputs *inputs, int64_t steps) {
+void dt_inputs_learn(struct dt_inputs *inputs, bool was_defined, int64_t operations) {
+    if (!was_defined && operations >= inputs->furthest_operations) {
+        inputs->furthest_operations = operations;
+        memcpy(inputs->furthest, inputs->current, inputs->count * sizeof *inputs->current);
+    }
+    if (!was_defined) return;
     size_t place = 0;
-    while (place < inputs->kept_count && inputs->kept_steps[place] != steps)
+    while (place < inputs->kept_count && inputs->kept_operations[place] != operations)
         place++;
     if (place == DT_KEPT_SKETCHES) place = 1 + dt_roll(&inputs->dice, DT_KEPT_SKETCHES - 1);
     if (place == inputs->kept_count)
         inputs->kept[inputs->kept_count++] =
             DT_NEW(inputs->arena, struct dt_sketched, inputs->count);
     memcpy(inputs->kept[place], inputs->current, inputs->count * sizeof *inputs->current);
-    inputs->kept_steps[place] = steps;
+    inputs->kept_operations[place] = operations;
 }
 
 /* ---- From a sketch to data ---- */

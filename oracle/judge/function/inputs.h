@@ -27,7 +27,9 @@ struct dt_inputs {
     struct dt_sketched *current;
     size_t kept_count;
     struct dt_sketched *kept[DT_KEPT_SKETCHES];
-    int64_t kept_steps[DT_KEPT_SKETCHES];
+    int64_t kept_operations[DT_KEPT_SKETCHES];
+    struct dt_sketched *furthest; /* while none is kept: the one that ran longest */
+    int64_t furthest_operations;
     struct dt_arena *arena;
 };
 
@@ -43,7 +45,7 @@ bool dt_inputs_next(struct dt_inputs *inputs);
 int64_t dt_input_elements(const struct dt_inputs *inputs);
 struct dt_data dt_input_data(const struct dt_inputs *inputs, struct dt_arena *arena);
 
-/* The source was defined on it, and took this many steps. Another count is another path. */
-void dt_inputs_keep(struct dt_inputs *inputs, int64_t steps);
+/* The source ran this many operations on it. Another count is another path. */
+void dt_inputs_learn(struct dt_inputs *inputs, bool was_defined, int64_t operations);
 
 #endif

@@ -34,12 +34,16 @@ enum {
     FIRST_STEPS = 1 << 13, /* for an input, until a run has shown that the function needs more */
     STEPS_AN_INPUT = 50,   /* what starting one costs */
     PROGRAM_FACTOR = 64,   /* a lowered program takes many steps for one of its source's */
-    MAX_REASONS = 8,
+    PLAIN_INPUTS = 1,    /* one that is drawn later and takes long is more likely just too large */
+    MOST_SIMPLIFIED = 8, /* elements of an argument */
+    PLAINEST = 20,
+    MAX_REASONS = 3,
     MAX_INPUT_ELEMENTS = 1 << 21,
 };
 
 struct search {
     struct dt_trial *trial;
+    const struct effort *effort;
     struct dt_pairing pairing;
     struct dt_arena scratch;  /* for one input */
     int64_t spent, allowance; /* steps: so far, and for the source on one input */
@@ -114,7 +118,8 @@ static void keep_evidence(struct search *search, const struct dt_paired_run *run
         search->pairing.program,
         {run->input.count, DT_NEW(arena, struct dt_datum, run->input.count)},
         run->difference,
-        run->worlds[1].at};
+        run->worlds[1].at,
+        run->round};
     for (size_t i = 0; i < run->input.count; i++)
         evidence.input.at[i] = kept_datum(run->input.at[i], arena);
     struct dt_difference *difference = &evidence.difference;
@@ -155,17 +160,26 @@ static void report(struct search *search, struct dt_paired_run *run, enum dt_end
     search->is_over = is_broken && outcomes[row] == DT_WRONG_VALUE;
 }
 
-/* Returns the source's steps if it was defined, and else 0. */
-static int64_t try_input(struct search *search, struct dt_data input, uint64_t round,
-                         int64_t elements) {
+/* How the source fared. */
+struct source_run {
+    bool was_defined;
+    int64_t operations;
+};
+
+/* Until the source has been defined once, it may just be a long function. */
+static struct source_run try_input(struct search *search, struct dt_data input, uint64_t round,
+                                   int64_t elements) {
     struct dt_paired_run run = {&search->pairing, input, round, &search->scratch};
     const int64_t allowed = DT_MIN(search->allowance + 8 * elements, DT_MAX_STEPS);
     enum dt_end end = dt_try_source(&run, allowed);
     const int64_t steps = allowed - run.worlds[0].steps_left;
     search->spent += steps + STEPS_AN_INPUT;
     search->has_effects |= run.effects.count > 0;
-    if (end == DT_END_LIMIT && search->defined == 0)
-        search->allowance = DT_MIN(4 * search->allowance, DT_MAX_STEPS);
+    if (end == DT_END_LIMIT && search->defined == 0 && allowed < search->effort->steps_to_fit / 2 &&
+        allowed < DT_MAX_STEPS) {
+        search->allowance = 8 * allowed;
+        if (search->dropped < PLAIN_INPUTS) return try_input(search, input, round, elements);
+    }
     const struct dt_world *last = &run.worlds[end == DT_END_RETURNED];
     if (end == DT_END_RETURNED) {
         const int64_t program_steps =
@@ -182,12 +196,14 @@ static int64_t try_input(struct search *search, struct dt_data input, uint64_t r
         report(search, &run, end);
     else
         search->compared += run.has_compared;
-    return last->is_source ? 0 : steps;
+    return (struct source_run){!last->is_source,
+                               end == DT_END_LIMIT && last->is_source ? 0 : run.operations};
 }
 
 /* ---- All of them ---- */
 
-static bool goes_on(struct search *search, const struct effort *effort) {
+static bool goes_on(struct search *search) {
+    const struct effort *effort = search->effort;
     dt_arena_reset(&search->scratch);
     const bool is_settled =
         search->compared > 0 || search->trial->witness || search->unsupported_cause;
@@ -197,11 +213,12 @@ static bool goes_on(struct search *search, const struct effort *effort) {
 }
 
 /* What effects give is part of an input, and the witness must bring it back, so there are few. */
-static void try_drawn(struct search *search, const struct effort *effort) {
+static void try_drawn(struct search *search) {
+    const struct effort *effort = search->effort;
     struct dt_inputs inputs;
     dt_inputs_start(&inputs, search->pairing.source, &search->pairing.landmarks, effort->all_bits,
                     effort->samples, search->trial->arena);
-    for (uint64_t number = 0; goes_on(search, effort); number++) {
+    for (uint64_t number = 0; goes_on(search); number++) {
         const bool has_more_rounds = search->has_effects && number < 4 * effort->rounds;
         if (inputs.made == inputs.total && inputs.tries_all && has_more_rounds) inputs.made = 0;
         if (!dt_inputs_next(&inputs)) return;
@@ -213,10 +230,43 @@ static void try_drawn(struct search *search, const struct effort *effort) {
             continue;
         }
         const uint64_t round = (inputs.tries_all ? number / inputs.total : number) % effort->rounds;
-        const int64_t steps =
+        const struct source_run source =
             try_input(search, dt_input_data(&inputs, &search->scratch), round, elements);
-        if (steps > 0) dt_inputs_keep(&inputs, steps);
+        dt_inputs_learn(&inputs, source.was_defined, source.operations);
     }
+}
+
+/* Whether the witness is still one with this number in that element. */
+static bool holds_with(struct search *search, size_t argument, size_t element, int64_t number) {
+    const struct dt_trial before = *search->trial;
+    const struct dt_function_evidence *evidence = before.witness;
+    const struct dt_datum *datum = &evidence->input.at[argument];
+    const struct dt_ir_type *leaf = dt_leaf_type(datum->type, element);
+    const struct dt_element old = datum->at[element];
+    datum->at[element] = dt_ir_holds_floats(leaf) ? dt_rounded(number, leaf->element)
+                                                  : dt_exact(number, dt_leaf_bits(leaf));
+    if (datum->at[element].bits == old.bits) return true;
+    dt_arena_reset(&search->scratch);
+    search->trial->witness = NULL;
+    try_input(search, evidence->input, evidence->round, (int64_t)datum->count);
+    if (search->trial->witness && search->trial->verdict.outcome == before.verdict.outcome)
+        return true;
+    *search->trial = before;
+    datum->at[element] = old;
+    return false;
+}
+
+/* A reader should be able to work the witness out by hand. */
+static void simplify_witness(struct search *search) {
+    static const int8_t plain[] = {0, 1, 2, 3, -1, 4, 5, 7, 8, -2, 16};
+    const struct dt_data input =
+        ((const struct dt_function_evidence *)search->trial->witness)->input;
+    search->spent = 0;
+    for (size_t i = 0; i < input.count; i++)
+        for (size_t n = 0; input.at[i].count <= MOST_SIMPLIFIED && n < input.at[i].count; n++)
+            for (size_t k = input.at[i].count > 1;
+                 k < DT_COUNT(plain) && search->spent < search->effort->steps; k++)
+                if (input.at[i].at[n].bits <= PLAINEST || holds_with(search, i, n, plain[k])) break;
 }
 
 static bool try_given(struct search *search, const struct dt_arguments *arguments) {
@@ -237,11 +287,18 @@ static bool try_given(struct search *search, const struct dt_arguments *argument
                 dt_arena_printf(arena, ": %s", error.text));
         return false;
     }
-    for (uint64_t round = 0; round < efforts[1].rounds && goes_on(search, &efforts[1]); round++) {
+    for (uint64_t round = 0; round < efforts[1].rounds && goes_on(search); round++) {
         search->allowance = DT_MAX_STEPS;
         try_input(search, input, round, 0);
     }
     return true;
+}
+
+static bool has_outputs(const struct search *search) {
+    const struct dt_ir_block *entry = dt_ir_entry(search->pairing.source, 0);
+    for (size_t i = 0; i < entry->arguments.count; i++)
+        if (entry->arguments.at[i].type->container == DT_IR_MEMREF) return true;
+    return dt_ir_result_types(search->pairing.source).count > 0;
 }
 
 static void conclude(struct search *search) {
@@ -259,7 +316,10 @@ static void conclude(struct search *search) {
                     trial->is_unchanged ? "unchanged; " : "", search->compared,
                     search->compared == 1 ? "" : "s", dropped);
     else if (search->defined > search->dropped || search->dropped == 0)
-        give_up(trial, "a function that gives nothing to compare", "");
+        give_up(trial,
+                has_outputs(search) ? "all that it gives is poison or unspecified"
+                                    : "a function with no result, no memref argument and no effect",
+                "");
     else
         give_up(trial, "no input is left", dropped);
 }
@@ -305,14 +365,17 @@ static const char *pair_functions(const struct dt_function_case *asked,
 
 static void judge(struct dt_trial *trial, const void *program) {
     const struct dt_function_case *asked = (const struct dt_function_case *)trial->any;
-    struct search search = {trial, .allowance = FIRST_STEPS};
+    struct search search = {trial, &efforts[trial->terms->thorough || asked->arguments.are_given],
+                            .allowance = FIRST_STEPS};
     const char *why = pair_functions(asked, program, &search.pairing, trial->arena);
     if (why) {
         give_up(trial, why, "");
         return;
     }
     trial->is_unchanged = is_unchanged(program, &search.pairing, trial->arena);
-    if (!asked->arguments.are_given) try_drawn(&search, &efforts[trial->terms->thorough]);
+    if (!asked->arguments.are_given) try_drawn(&search);
+    if (trial->witness && (trial->terms->thorough || search.spent < FIRST_STEPS))
+        simplify_witness(&search);
     if (!asked->arguments.are_given || try_given(&search, &asked->arguments)) conclude(&search);
     dt_arena_free(&search.scratch);
 }

@@ -16,7 +16,7 @@ static const char *describe(const struct dt_datum *expected, const struct dt_dat
         wanted.slack > 0 ? dt_arena_printf(arena, ", give or take %.2g,", (double)wanted.slack)
                          : "",
         actual->at[element].mark == DT_UNSPECIFIED
-            ? "uninitialised"
+            ? "uninitialised, or partly poison"
             : dt_element_text(actual->at[element], leaf, arena));
 }
 
@@ -73,7 +73,7 @@ static void run_source(void *context) {
     struct dt_paired_run *run = context;
     struct dt_thread *thread = &run->thread;
     give_arguments(run, SOURCE, run->pairing->source);
-    dt_run_under(thread, &run->pairing->assumptions);
+    dt_run_under(thread, &run->pairing->assumptions, &run->operations);
     struct dt_ports ports = result_ports(run, (struct dt_data){0});
     run->results = (struct dt_data){ports.count, DT_NEW(run->arena, struct dt_datum, ports.count)};
     struct dt_lodging ignored;

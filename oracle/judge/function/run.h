@@ -42,6 +42,7 @@ struct dt_paired_run {
     struct dt_world worlds[2]; /* the source's and the program's */
     struct dt_thread thread;
     struct dt_lodging *lodgings[2]; /* of each argument */
+    int64_t operations;             /* of the source */
     struct dt_data results;
     DT_LIST(struct dt_effect) effects;
     size_t next_effect;

@@ -1,7 +1,9 @@
-/* Applies a case's pipeline. What comes out is read back if it can be, and else run on the host. */
+/* Applies a case's pipeline. What comes out is read back if it can be, and else left as MLIR. */
 #include "core/case.h"
 #include "core/draft.h"
-#include "lowering/mlir/families/vector/host.h"
+#include "ir/edit.h"
+#include "ir/print.h"
+#include "lowering/mlir/batch.h"
 #include "lowering/mlir/families/vector/passes.h"
 #include "lowering/mlir/families/vector/read.h"
 #include "lowering/mlir/families/vector/write.h"
@@ -64,6 +66,36 @@ static struct dt_mlir_piece write_piece(const struct dt_vector_case *vector, siz
     return piece;
 }
 
+/* LLVM packs a vector of such elements, and a memref of them is not packed. */
+static bool lowers_narrow_transfer(const struct dt_vector_case *vector) {
+    for (size_t value = 0; strstr(vector->passes, "to-llvm") && value < vector->count; value++) {
+        const struct dt_vector_op *op = &vector->ops[value];
+        const unsigned bits = op->type.element.bits;
+        if ((op->kind == DT_VECTOR_TRANSFER_READ || op->kind == DT_VECTOR_TRANSFER_WRITE) &&
+            (bits < 8 || (bits & (bits - 1)) != 0))
+            return true;
+    }
+    return false;
+}
+
+static struct dt_answer answer_of(const struct dt_vector_case *vector,
+                                  const struct dt_ir_op *function, struct dt_arena *arena) {
+    struct dt_vector_program *program = DT_NEW(arena, struct dt_vector_program, 1);
+    if (!dt_vector_read_mlir(function, &program->function, arena)) return dt_lowered(program);
+    if (lowers_narrow_transfer(vector))
+        return dt_unsupported(
+            "a transfer of elements that vectors pack more tightly than memory does");
+    struct dt_arena scratch = {0};
+    *program =
+        (struct dt_vector_program){.mlir = dt_ir_print(dt_ir_slice(function, &scratch), arena)};
+    dt_arena_free(&scratch);
+    struct dt_vector_index_arguments indices;
+    dt_vector_list_index_arguments(vector, &indices);
+    for (size_t i = 0; i < indices.count; i++)
+        *DT_APPEND(arena, program->indices.at, program->indices.count) = indices.at[i];
+    return dt_lowered(program);
+}
+
 static bool lower(struct dt_mlir_target *mlir, const struct dt_case *const *cases, size_t count,
                   struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error) {
     struct dt_mlir_piece *pieces = DT_NEW(arena, struct dt_mlir_piece, count);
@@ -75,16 +107,13 @@ static bool lower(struct dt_mlir_target *mlir, const struct dt_case *const *case
     }
     if (!dt_mlir_run_batch(mlir, pieces, count, NULL, 0, arena, error)) return false;
     for (size_t i = 0; i < count; i++) {
-        struct dt_vector_program *program = DT_NEW(arena, struct dt_vector_program, 1);
         if (pieces[i].text && !pieces[i].output)
             answers[i] = dt_mlir_declined(pieces[i].failure, arena);
-        if (!pieces[i].function ||
-            dt_vector_read_mlir(pieces[i].function, &program->function, arena))
-            continue;
-        answers[i] = dt_lowered(program);
-        pieces[i].function = NULL;
+        else if (pieces[i].function)
+            answers[i] =
+                answer_of((const struct dt_vector_case *)cases[i], pieces[i].function, arena);
     }
-    return dt_vector_run_on_host(mlir, cases, pieces, count, answers, arena, error);
+    return true;
 }
 
 static struct dt_case *read_function(const struct dt_ir_op *source, struct dt_arena *arena,

@@ -34,7 +34,9 @@ const struct dt_mlir_pass dt_vector_known_passes[] = {
     {NULL},
 };
 
-#define BUFFERIZE "one-shot-bufferize{" DT_VECTOR_BUFFERIZE_OPTIONS "}"
+#define BUFFERIZE                                       \
+    "one-shot-bufferize{bufferize-function-boundaries " \
+    "function-boundary-type-conversion=identity-layout-map}"
 
 static const char *const pipelines[] = {
     "canonicalize{top-down=false}",

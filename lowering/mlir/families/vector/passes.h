@@ -8,10 +8,6 @@
 #include "core/scope.h"
 #include "lowering/mlir/pipeline.h"
 
-/* These give a function the signature that the harness calls. */
-#define DT_VECTOR_BUFFERIZE_OPTIONS \
-    "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map"
-
 /* Of the versions tested: the first with the family's operations, and the first with poison lanes
  * and with shape casts between any two shapes. */
 enum { DT_VECTOR_FIRST_MAJOR = 19, DT_VECTOR_MODERN_MAJOR = 22 };

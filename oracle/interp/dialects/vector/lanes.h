@@ -26,10 +26,6 @@ static inline bool dt_is_on(struct dt_thread *thread, const struct dt_value *mas
     return !mask || dt_steer(thread, *dt_lane(thread, mask, (int64_t)number), 1) != 0;
 }
 
-static inline void dt_note_far_index(struct dt_thread *thread, int64_t index) {
-    if (index != (int32_t)index) thread->world->deeds |= DT_DID_TRANSFER_FAR;
-}
-
 /* The memref or tensor that a vector moves to or from. A write to a tensor goes to the result. */
 struct dt_shaped dt_vector_base(struct dt_thread *thread, const struct dt_ir_op *op, size_t operand,
                                 const struct dt_value *vector, bool stores);

@@ -21,8 +21,6 @@ static void create_mask(struct dt_thread *thread, const struct dt_ir_op *op) {
         return;
     }
     const struct dt_ints bounds = dt_indices(thread, op, 0, op->operands.count);
-    for (size_t d = 0; d < bounds.count; d++)
-        dt_note_far_index(thread, bounds.at[d]);
     fill_box(thread, mask, &bounds);
 }
 

@@ -54,7 +54,7 @@ static void check_mask(struct dt_thread *thread, const struct transfer *transfer
 static void check_start(struct dt_thread *thread, const struct transfer *transfer) {
     for (size_t d = 0; d < transfer->start.count; d++) {
         const int64_t start = transfer->start.at[d];
-        dt_note_far_index(thread, start);
+        if (start != (int32_t)start) thread->world->deeds |= DT_DID_TRANSFER_FAR;
         if (start < 0) dt_open_point(thread, "a transfer starts at a negative index");
         if (start > INT64_MAX - transfer->window.at[d])
             dt_open_point(thread, "the indices of a transfer overflow");
