@@ -1,5 +1,7 @@
 /* The judge of kernels. Triton compiles them; a wrong program is the right one of another kernel.
  */
+#include "oracle/judge/kernel/blame.h"
+#include "oracle/judge/kernel/draw.h"
 #include "oracle/judge/kernel/kernel.h"
 #include "tests/support/shell.h"
 
@@ -17,10 +19,17 @@ static const char *const start =
     "%outs = tt.splat %out : !tt.ptr<i32> -> $P\n %to = tt.addptr %outs, %i : $P, $T\n";
 
 static const char *expanded(const char *text) {
-    static const char *const types[] = {['T'] = "tensor<64xi32>",
-                                        ['P'] = "tensor<64x!tt.ptr<i32>>",
-                                        ['B'] = "tensor<64xi1>",
-                                        ['F'] = "tensor<64xf32>"};
+    static const char *const types[] = {
+        ['T'] = "tensor<64xi32>",
+        ['P'] = "tensor<64x!tt.ptr<i32>>",
+        ['B'] = "tensor<64xi1>",
+        ['F'] = "tensor<64xf32>",
+        ['L'] = "tensor<64xi32, #line>",
+        ['Q'] = "tensor<64x!tt.ptr<i32>, #line>",
+        ['S'] = "tensor<8x8xi32, #square>",
+        ['V'] = "!ttg.memdesc<64xi32, #flat, #ttg.shared_memory, mutable>",
+        ['W'] = "!ttg.memdesc<2x64xi32, #flat, #ttg.shared_memory, mutable>",
+        ['M'] = "!ttg.memdesc<8x8xi32, #rows, #ttg.shared_memory, mutable>"};
     const char *mark = strchr(text, '$');
     return mark ? dt_arena_printf(test_arena(), "%.*s%s%s", (int)(mark - text), text,
                                   types[(size_t)mark[1]], expanded(mark + 2))
@@ -241,6 +250,129 @@ static void the_witness_shows_the_same_again(void **state) {
     assert_string_equal(judged(&witness->any.head, other).verdict.detail, drawn.verdict.detail);
 }
 
+/* ---- TTGIR ---- */
+
+/* Here $L is a line of 64 i32, $Q one of pointers and $S a square. $V and $M are their views of
+ * LDS, and $W one of two lines. %a and %b are the lines of %both, and %x is what %in holds. */
+static struct dt_case *case_with_layouts(const char *body) {
+    static const char *const around =
+        "#line = #ttg.blocked<{sizePerThread = [1], threadsPerWarp = [32], warpsPerCTA = [2], "
+        "order = [0]}>\n"
+        "#square = #ttg.blocked<{sizePerThread = [1, 1], threadsPerWarp = [4, 8], warpsPerCTA = "
+        "[2, 1], order = [1, 0]}>\n"
+        "#flat = #ttg.swizzled_shared<{vec = 1, perPhase = 1, maxPhase = 1, order = [0]}>\n"
+        "#rows = #ttg.swizzled_shared<{vec = 1, perPhase = 1, maxPhase = 1, order = [1, 0]}>\n"
+        "#columns = #ttg.swizzled_shared<{vec = 1, perPhase = 1, maxPhase = 1, order = [0, 1]}>\n"
+        "module attributes {\"ttg.num-ctas\" = 1 : i32, \"ttg.num-warps\" = 2 : i32, "
+        "ttg.target = \"hip:gfx1250\", \"ttg.threads-per-warp\" = 32 : i32} {\n"
+        "tt.func public @k(%in: !tt.ptr<i32>, %out: !tt.ptr<i32>) {\n"
+        "%c0 = arith.constant 0 : i32\n %c1 = arith.constant 1 : i32\n"
+        "%i = tt.make_range {start = 0 : i32, end = 64 : i32} : $L\n"
+        "%ins = tt.splat %in : !tt.ptr<i32> -> $Q\n %from = tt.addptr %ins, %i : $Q, $L\n"
+        "%x = amdg.buffer_load %in[%i] : $L\n %both = ttg.local_alloc : () -> $W\n"
+        "%a = ttg.memdesc_index %both[%c0] : $W -> $V\n %b = ttg.memdesc_index %both[%c1] : $W -> "
+        "$V\n";
+    return case_of_ir(dt_arena_printf(test_arena(), "%s%s\ntt.return } }", around, body),
+                      "'device':'gfx1250'");
+}
+
+#define OUT "\namdg.buffer_store %v, %out[%i] : $L"
+#define READ(view) "%v = ttg.local_load " view " : $V -> $L" OUT
+#define TWO_COPIES                                                                              \
+    "%s = ttg.async_copy_global_to_local %from, %a : $Q -> $V\n ttg.async_commit_group tokens " \
+    "%s\n"                                                                                      \
+    "%t = ttg.async_copy_global_to_local %from, %b : $Q -> $V\n ttg.async_commit_group tokens " \
+    "%t\n"                                                                                      \
+    "ttg.async_wait {num = 1 : i32}\n"
+#define SQUARE "%y = tt.reshape %x : $L -> $S\n %m = ttg.local_alloc %y : ($S) -> $M\n"
+#define TDM_STORE                                                                       \
+    SQUARE "%c5 = arith.constant 5 : i32\n %pitch = arith.constant 8 : i64\n %unit = "  \
+           "arith.constant 1 : i64\n"                                                   \
+           "%d = tt.make_tensor_descriptor %out, [%c5, %c5], [%pitch, %unit] : <i32>, " \
+           "<tensor<8x8xi32, #rows>>\n"                                                 \
+           "amdg.async_tdm_copy_local_to_global %d[%c1, %c0] from %m : $M -> "          \
+           "!tt.tensordesc<tensor<8x8xi32, #rows>>\n"
+
+static void views_and_copies_mean_what_the_machine_finds(void **state) {
+    (void)state;
+    static const struct {
+        const char *body;
+        enum dt_outcome outcome;
+        const char *part;
+    } rows[] = {
+        {"ttg.local_store %x, %b : $L -> $V\n" READ("%b"), DT_AGREE, ""},
+        {"ttg.local_store %x, %b : $L -> $V\n" READ("%a"), DT_UNSUPPORTED, "is open"},
+        {"ttg.local_store %x, %b : $L -> $V\n ttg.local_dealloc %both : $W\n" READ("%b"),
+         DT_UNSUPPORTED, "has been freed"},
+        {TWO_COPIES READ("%a"), DT_AGREE, ""},
+        {TWO_COPIES READ("%b"), DT_UNSUPPORTED, "still in flight"},
+        {SQUARE "%t = ttg.memdesc_trans %m {order = array<i32: 1, 0>} : $M -> "
+                "!ttg.memdesc<8x8xi32, #columns, #ttg.shared_memory, mutable>\n"
+                "%z = ttg.local_load %t : !ttg.memdesc<8x8xi32, #columns, #ttg.shared_memory, "
+                "mutable> -> $S\n"
+                "%v = tt.reshape %z : $S -> $L" OUT,
+         DT_AGREE, ""},
+        {SQUARE "%k = arith.constant dense<-1> : tensor<4x4xi32, #square>\n"
+                "%t = ttg.memdesc_subslice %m[4, 0] : $M -> !ttg.memdesc<4x4xi32, #rows, "
+                "#ttg.shared_memory, mutable, 8x8>\n"
+                "ttg.local_store %k, %t : tensor<4x4xi32, #square> -> !ttg.memdesc<4x4xi32, #rows, "
+                "#ttg.shared_memory, mutable, 8x8>\n"
+                "%z = ttg.local_load %m : $M -> $S\n %v = tt.reshape %z : $S -> $L" OUT,
+         DT_AGREE, ""},
+        {"%y = amdg.concat %i, %x : $L, $L -> tensor<128xi32, #line>\n"
+         "%v = amdg.extract_slice %y [64] : tensor<128xi32, #line> to $L" OUT,
+         DT_AGREE, ""},
+        {"%v = amdg.buffer_atomic_rmw add, relaxed, gpu, %x, %out[%i] : $L\n"
+         "%w = amdg.buffer_atomic_cas relaxed, gpu, %x, %v, %in[%i] : $L",
+         DT_AGREE, ""},
+        {"%k = arith.constant dense<1> : $L\n %j = arith.subi %i, %k : $L\n"
+         "%p = tt.addptr %in, %c1 : !tt.ptr<i32>, i32\n %v = amdg.buffer_load %p[%j] : $L" OUT,
+         DT_UNSUPPORTED, "an offset is negative"},
+        {TDM_STORE "amdg.async_tdm_wait {num = 0 : i32}", DT_AGREE, "160, on 8 inputs"},
+        {TDM_STORE "ttg.local_store %y, %m : $S -> $M", DT_UNSUPPORTED, "still in flight"},
+    };
+    for (size_t i = 0; i < DT_COUNT(rows); i++) {
+        const struct dt_case *any = case_with_layouts(rows[i].body);
+        expect_verdict(judged(any, any), rows[i].outcome, rows[i].part);
+    }
+}
+
+/* ---- Between passes ---- */
+
+static void expect_every_stage_right(const char *keys, const char *landmark) {
+    const struct dt_case *any =
+        case_of("%c0 = arith.constant 0 : i32\n %c1 = arith.constant 1 : i32\n"
+                "%v, %last = scf.for %k = %c0 to %n step %c1 iter_args(%sum = %zero, %p = %from) "
+                "-> ($T, $P) : i32 {\n"
+                "%x = tt.load %p, %inside, %one : $P\n %more = arith.addi %sum, %x : $T\n"
+                "%next = tt.addptr %p, %one : $P, $T\n scf.yield %more, %next : $T, $P\n"
+                "} {tt.num_stages = 3 : i32}" STORE_V,
+                keys);
+    const struct dt_kernel_program *program = compiled(any).program;
+    struct dt_arena *arena = test_arena();
+    struct dt_error error;
+    struct dt_kernel_input blank, input;
+    const struct dt_ir_op *kernel =
+        dt_triton_kernel(dt_ir_parse(program->source, arena, &error), NULL);
+    assert_true(dt_kernel_input_for(kernel, &(struct dt_ints){1, {1}}, &blank, arena, &error));
+    struct dt_kernel_drawer drawer = dt_kernel_drawer_for(kernel, &blank, arena);
+    assert_int_equal(dt_kernel_draw(&drawer, &input, arena)->world.end, DT_END_RETURNED);
+    const struct dt_kernel_run *source =
+        dt_run_tensors(&input, (struct dt_launch){kernel},
+                       &(struct dt_world){arena, .is_source = true, .steps_left = DT_MAX_STEPS});
+    const struct dt_kernel_stages stages = dt_kernel_stages(program);
+    assert_contains(stages.items[stages.count - 1].ir, landmark);
+    for (size_t i = 0; i < stages.count; i++)
+        assert_int_equal(dt_stage_standing(stages.items[i].ir, source, NULL, arena),
+                         DT_STAGE_RIGHT);
+}
+
+static void a_pipelined_loop_is_right_after_every_pass(void **state) {
+    (void)state;
+    expect_every_stage_right("'device':'sm80','waves':2", "ttg.async_wait");
+    expect_every_stage_right("'device':'gfx942','waves':1", "tt.load");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_has_no_one_meaning_is_not_judged),
@@ -249,6 +381,8 @@ int main(void) {
         cmocka_unit_test(floats_stray_only_where_they_round),
         cmocka_unit_test(drawn_inputs_meet_assumptions_and_index_in_bounds),
         cmocka_unit_test(the_witness_shows_the_same_again),
+        cmocka_unit_test(views_and_copies_mean_what_the_machine_finds),
+        cmocka_unit_test(a_pipelined_loop_is_right_after_every_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
