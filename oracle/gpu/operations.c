@@ -4,14 +4,12 @@
 
 #include <string.h>
 
-#define TABLES(TABLE)   \
-    TABLE(llvm)         \
-    TABLE(amd_lanes)    \
-    TABLE(amd_memory)   \
-    TABLE(amd_matrix)   \
-    TABLE(amd_numbers)  \
-    TABLE(nvidia_lanes) \
-    TABLE(nvidia_numbers)
+#define TABLES(TABLE) \
+    TABLE(llvm)       \
+    TABLE(amd_lanes)  \
+    TABLE(amd_memory) \
+    TABLE(amd_matrix) \
+    TABLE(amd_numbers) TABLE(amd_bytes) TABLE(nvidia_lanes) TABLE(nvidia_numbers)
 
 #define DECLARE(name) extern const struct dt_wave_op dt_##name##_wave_ops[];
 #define LIST(name) dt_##name##_wave_ops,

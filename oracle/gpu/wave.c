@@ -243,6 +243,7 @@ void dt_wave_begin(struct dt_wave *wave) {
     }
     wave->paths[0] = (struct dt_path){wave->all_lanes, place_of(wave, 0)};
     wave->path_count = 1;
+    wave->saturates_floats = false;
 }
 
 void dt_wave_run(struct dt_wave *wave) {

@@ -50,6 +50,7 @@ struct dt_wave {
     struct dt_path paths[2 * DT_MAX_LANES]; /* a stack; the wave has ended when it is empty */
     size_t path_count;
     bool is_at_barrier;
+    bool saturates_floats; /* a mode of AMD's, for conversions to 8 bits */
 
     struct dt_flight *flights; /* its unfinished copies */
     uint32_t issued[DT_COUNTER_COUNT], groups_closed;

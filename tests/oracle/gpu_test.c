@@ -168,7 +168,7 @@ static void lanes_part_and_meet_again(void **state) {
                                             "b:\n" COUNT_ACTIVE("y") "br label %join\n"
                                                                      "end:\n%r = mul i32 %p, %z"},
          2,
-         {{4, 5 * 32}, {5, 27 * 32}}},
+         {{4, 160}, {5, 864}}},
         /* A lane that leaves a loop keeps the value that it had then, though the others share
            theirs. */
         {{"gfx1250",

@@ -6,12 +6,9 @@
 #include <math.h>
 
 static void pick_bytes(struct dt_scalars *scalars) {
-    const uint64_t bytes = (uint64_t)(scalars->in[1].bits << 32 | scalars->in[0].bits);
-    for (unsigned i = 0; i < 4; i++) {
-        const unsigned choice = scalars->in[2].bits >> 4 * i & 15;
-        const uint64_t byte = bytes >> 8 * (choice & 7) & 0xFF;
-        scalars->out[0].bits |= (choice & 8 ? (byte >> 7) * 0xFF : byte) << 8 * i;
-    }
+    scalars->out[0].bits =
+        dt_nvidia_picked_bytes((uint32_t)scalars->in[0].bits, (uint32_t)scalars->in[1].bits,
+                               (uint32_t)scalars->in[2].bits);
 }
 
 static void multiply_high(struct dt_scalars *scalars) {

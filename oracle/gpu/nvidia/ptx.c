@@ -48,11 +48,6 @@ void dt_ptx_set(const struct dt_ptx *ptx, size_t place, size_t term, unsigned la
     *register_of(ptx, (size_t)to->reg, lane) = element;
 }
 
-static struct dt_element cut(struct dt_element element, unsigned low, unsigned width) {
-    element.bits = dt_wrapped(element.bits >> low, width);
-    return element;
-}
-
 static uint64_t steering(const struct dt_ptx *ptx, size_t place, unsigned lane) {
     return (uint64_t)dt_steer(ptx->wave->thread, dt_ptx_get(ptx, place, 0, lane), 64);
 }
@@ -65,36 +60,11 @@ uint64_t dt_ptx_address(const struct dt_ptx *ptx, size_t place, unsigned lane, b
     return address;
 }
 
-struct ptx_type {
-    struct dt_type type;
-    bool is_signed;
-    unsigned count; /* 2 for `f16x2` */
-};
-
-/* The opcode's last part. */
-static struct ptx_type type_of(const struct dt_ptx *ptx) {
-    const char *opcode = ptx->statement->opcode;
-    const char *dot = memrchr(opcode, '.', strlen(opcode) - 1);
-    if (!dot || !strchr("busf", dot[1])) dt_ptx_not_modelled(ptx);
-    const bool is_brain = dot[1] == 'b' && dot[2] == 'f';
-    char *end;
-    const unsigned long bits = strtoul(dot + 2 + is_brain, &end, 10);
-    if (bits != 8 && bits != 16 && bits != 32 && bits != 64) dt_ptx_not_modelled(ptx);
-    const enum dt_format format = is_brain        ? DT_FORMAT_BRAIN
-                                  : dot[1] == 'f' ? DT_FORMAT_IEEE
-                                                  : DT_FORMAT_INTEGER;
-    if ((format != DT_FORMAT_INTEGER && bits == 8) || (*end == 'x' && bits != 16) ||
-        (is_brain && bits != 16))
-        dt_ptx_not_modelled(ptx);
-    return (struct ptx_type){
-        {(uint16_t)bits, (uint16_t)format}, dot[1] == 's', *end == 'x' ? 2 : 1};
-}
-
 /* ---- Statements ---- */
 
 /* Braces on either side pack or unpack. */
 static void move(struct dt_ptx *ptx) {
-    const unsigned width = type_of(ptx).type.bits;
+    const unsigned width = dt_ptx_type_of(ptx, 0).type.bits;
     const size_t from = dt_ptx_operand(ptx, 1)->terms.count,
                  to = dt_ptx_operand(ptx, 0)->terms.count;
     if ((from != 1 && from != 2 && from != 4) || (to != 1 && to != 2 && to != 4))
@@ -102,7 +72,7 @@ static void move(struct dt_ptx *ptx) {
     DT_EACH_LANE (lane, ptx->wave->active) {
         struct dt_element in[4], out[4];
         for (size_t i = 0; i < from; i++)
-            in[i] = cut(dt_ptx_get(ptx, 1, i, lane), 0, width / (unsigned)from);
+            in[i] = dt_ptx_cut(dt_ptx_get(ptx, 1, i, lane), 0, width / (unsigned)from);
         if (from != to)
             dt_recut(ptx->wave->thread, in, from, width / (unsigned)from, out,
                      width / (unsigned)to);
@@ -124,7 +94,7 @@ static bool is_shared(const struct dt_ptx *ptx) {
 static void load_or_store(struct dt_ptx *ptx) {
     struct dt_wave *wave = ptx->wave;
     const bool stores = ptx->statement->opcode[0] == 's', is_in_lds = is_shared(ptx);
-    const struct ptx_type type = type_of(ptx);
+    const struct dt_ptx_type type = dt_ptx_type_of(ptx, 0);
     const unsigned width = type.type.bits * type.count;
     const size_t count = dt_ptx_operand(ptx, stores)->terms.count;
     wave->gpu->is_atomic = is_scoped(ptx);
@@ -134,7 +104,7 @@ static void load_or_store(struct dt_ptx *ptx) {
         for (size_t i = 0; i < count; i++, address += width / 8) {
             struct dt_element element;
             if (stores) {
-                element = cut(dt_ptx_get(ptx, 1, i, lane), 0, width);
+                element = dt_ptx_cut(dt_ptx_get(ptx, 1, i, lane), 0, width);
                 dt_lane_store(wave, lane, address, width, &element, 1);
                 continue;
             }
@@ -146,7 +116,7 @@ static void load_or_store(struct dt_ptx *ptx) {
     wave->gpu->is_atomic = false;
 }
 
-static const char *combiner_of(const struct dt_ptx *ptx, struct ptx_type type) {
+static const char *combiner_of(const struct dt_ptx *ptx, struct dt_ptx_type type) {
     static const char *const rows[][4] = {
         /* The part; then for unsigned, signed and float types. */
         {".add.", "arith.addi", "arith.addi", "arith.addf"},
@@ -168,7 +138,7 @@ static const char *combiner_of(const struct dt_ptx *ptx, struct ptx_type type) {
 static void update(struct dt_ptx *ptx) {
     const size_t pointer = ptx->statement->opcode[0] == 'a';
     const bool compares = dt_ptx_has(ptx, ".cas."), is_in_lds = is_shared(ptx);
-    const struct ptx_type type = type_of(ptx);
+    const struct dt_ptx_type type = dt_ptx_type_of(ptx, 0);
     const unsigned width = type.type.bits;
     const size_t value = pointer + 1 + compares, count = dt_ptx_operand(ptx, value)->terms.count;
     struct dt_element expected;
@@ -180,8 +150,8 @@ static void update(struct dt_ptx *ptx) {
         for (size_t i = 0; i < count; i++) {
             struct dt_element old[2], packed;
             for (unsigned half = 0; half < type.count; half++, address += width / 8) {
-                expected = cut(dt_ptx_get(ptx, pointer + 1, i, lane), 0, width);
-                change.value = cut(dt_ptx_get(ptx, value, i, lane), half * width, width);
+                expected = dt_ptx_cut(dt_ptx_get(ptx, pointer + 1, i, lane), 0, width);
+                change.value = dt_ptx_cut(dt_ptx_get(ptx, value, i, lane), half * width, width);
                 old[half] = dt_lane_update(ptx->wave, lane, address, &change);
             }
             dt_recut(ptx->wave->thread, old, type.count, width, &packed, type.count * width);
@@ -229,49 +199,6 @@ static void do_nothing(struct dt_ptx *ptx) {
     (void)ptx;
 }
 
-/* Unsigned add, sub, mul and mad with their carries, of which libdevice builds long products. */
-static void compute_with_carry(struct dt_ptx *ptx) {
-    const char *opcode = ptx->statement->opcode;
-    const bool multiplies = opcode[0] == 'm', subtracts = opcode[0] == 's';
-    const bool is_high = dt_ptx_has(ptx, ".hi."), sets_carry = dt_ptx_has(ptx, ".cc.");
-    if (!dt_ptx_has(ptx, ".u32.") || dt_ptx_has(ptx, ".wide.")) dt_ptx_not_modelled(ptx);
-    DT_EACH_LANE (lane, ptx->wave->active) {
-        uint64_t in[DT_PTX_MAX_OPERANDS] = {0};
-        uint8_t mark = DT_EXACT;
-        for (size_t i = 1; i < ptx->statement->count; i++) {
-            in[i] = (uint32_t)dt_ptx_get(ptx, i, 0, lane).bits;
-            mark = DT_MAX(mark, dt_ptx_get(ptx, i, 0, lane).mark);
-        }
-        const uint64_t first = multiplies ? (uint32_t)(in[1] * in[2] >> (is_high ? 32 : 0)) : in[1];
-        const uint64_t second =
-            in[2 + multiplies] + (opcode[3] == 'c' && (ptx->carries >> lane & 1));
-        const uint64_t sum = subtracts ? first - second : first + second;
-        if (sets_carry)
-            ptx->carries = (ptx->carries & ~(UINT64_C(1) << lane)) | (sum >> 32 & 1) << lane;
-        dt_ptx_set(ptx, 0, 0, lane, (struct dt_element){(uint32_t)sum, .mark = mark});
-    }
-}
-
-static void apply(struct dt_ptx *ptx, const char *name) {
-    const struct ptx_type type = type_of(ptx);
-    if (type.count != 1 || !dt_type_is_float(type.type)) dt_ptx_not_modelled(ptx);
-    DT_EACH_LANE (lane, ptx->wave->active)
-        dt_ptx_set(
-            ptx, 0, 0, lane,
-            dt_apply(ptx->wave->thread, dt_meaning_named(name), type.type,
-                     cut(dt_ptx_get(ptx, 1, 0, lane), 0, type.type.bits),
-                     cut(dt_ptx_get(ptx, ptx->statement->count - 1, 0, lane), 0, type.type.bits)));
-}
-
-/* To tf32, which keeps ten bits of the fraction, with a tie going away from 0. */
-static void round_to_tf32(struct dt_ptx *ptx) {
-    DT_EACH_LANE (lane, ptx->wave->active) {
-        struct dt_element number = dt_ptx_get(ptx, 1, 0, lane);
-        if ((number.bits >> 23 & 0xFF) != 0xFF) number.bits = (number.bits + 0x1000) >> 13 << 13;
-        dt_ptx_set(ptx, 0, 0, lane, number);
-    }
-}
-
 /* By the start of the opcode. */
 static const struct instruction {
     const char *start;
@@ -284,6 +211,10 @@ static const struct instruction {
     {"atom.", update},
     {"red.", update},
     {"mma.sync.", dt_ptx_multiply},
+    {"wgmma.mma_async.sync.", dt_ptx_multiply_in_group},
+    {"wgmma.fence.", do_nothing},
+    {"wgmma.commit_group.", do_nothing},
+    {"wgmma.wait_group.", do_nothing},
     {"ldmatrix.", dt_ptx_move_matrices},
     {"stmatrix.", dt_ptx_move_matrices},
     {"cp.async.ca.", copy_to_shared},
@@ -297,14 +228,21 @@ static const struct instruction {
     {"membar.", do_nothing},
     {"createpolicy.", do_nothing},
     {"griddepcontrol.", do_nothing},
-    {"add.", compute_with_carry},
-    {"addc.", compute_with_carry},
-    {"sub.", compute_with_carry},
-    {"subc.", compute_with_carry},
-    {"mul.", compute_with_carry},
-    {"mad.", compute_with_carry},
-    {"madc.", compute_with_carry},
-    {"cvt.rna.tf32.f32.", round_to_tf32},
+    {"add.", dt_ptx_compute},
+    {"addc.", dt_ptx_compute},
+    {"sub.", dt_ptx_compute},
+    {"subc.", dt_ptx_compute},
+    {"mul.", dt_ptx_compute},
+    {"mad.", dt_ptx_compute},
+    {"madc.", dt_ptx_compute},
+    {"cvt.rna.tf32.f32.", dt_ptx_round_to_tf32},
+    {"cvt.", dt_ptx_convert},
+    {"prmt.", dt_ptx_pick_bytes},
+    {"and.", NULL, "arith.andi"},
+    {"or.", NULL, "arith.ori"},
+    {"xor.", NULL, "arith.xori"},
+    {"rcp.", NULL, "arith.divf"},
+    {"rsqrt.", NULL, "math.rsqrt"},
     {"div.full.", NULL, "arith.divf"},
     {"div.rn.", NULL, "arith.divf"},
     {"ex2.approx.", NULL, "math.exp2"},
@@ -328,7 +266,7 @@ static void run_statement(struct dt_ptx *ptx) {
              0) == statement->is_negated)
             wave->active &= ~(UINT64_C(1) << lane);
     if (wave->active && instruction->run) instruction->run(ptx);
-    if (wave->active && instruction->same_as) apply(ptx, instruction->same_as);
+    if (wave->active && instruction->same_as) dt_ptx_apply(ptx, instruction->same_as);
     wave->active = active;
 }
 
@@ -346,13 +284,14 @@ static void fill_registers(struct dt_ptx *ptx, size_t outputs) {
     struct dt_wave *wave = ptx->wave;
     const char *at = dt_needed(wave->thread, dt_ir_attribute(wave->op, "constraints"));
     for (size_t reg = 0; reg < DT_PTX_REGISTERS; reg++)
-        ptx->homes[reg] = (uint8_t)reg;
+        ptx->homes[reg] = (uint16_t)reg;
     if (outputs + wave->op->operands.count > DT_PTX_OPERAND_REGISTERS)
         dt_wave_not_modelled(wave, "so many operands");
     for (size_t reg = 0; reg < outputs + wave->op->operands.count; reg++, at += strcspn(at, ",")) {
         if (!*at++ || (*at == '=') != (reg < outputs))
             dt_wave_not_modelled(wave, "such constraints");
-        if (*at >= '0' && *at <= '9') ptx->homes[reg] = (uint8_t)strtoul(at, NULL, 10);
+        if (*at >= '0' && *at <= '9')
+            ptx->homes[reg] = (uint16_t)(strtoul(at, NULL, 10) % DT_PTX_OPERAND_REGISTERS);
         const struct dt_row *in = reg < outputs ? NULL : dt_wave_in(wave, reg - outputs);
         const unsigned bits = in ? register_bits(wave, in->view.type) : 64;
         const struct dt_element unknown = dt_unspecified(wave->thread, 64);
@@ -374,7 +313,8 @@ static void empty_registers(struct dt_ptx *ptx, size_t outputs) {
         const unsigned width = type->element.bits, count = register_bits(wave, type) / width;
         DT_EACH_LANE (lane, wave->active)
             for (unsigned i = 0; i < count; i++)
-                dt_at(out, lane)[first + i] = cut(*register_of(ptx, reg, lane), i * width, width);
+                dt_at(out, lane)[first + i] =
+                    dt_ptx_cut(*register_of(ptx, reg, lane), i * width, width);
         first += count;
     }
 }

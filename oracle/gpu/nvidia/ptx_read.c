@@ -79,13 +79,19 @@ static bool read_operand(struct reader *reader, struct dt_ptx_operand *operand) 
            (!is_address || dt_scan_take(&reader->at, "]"));
 }
 
-/* From after `.reg`. */
+/* From after `.reg`. `r<2>` declares r0 and r1. */
 static void read_declaration(struct reader *reader) {
     read_word(reader);
     do {
         const char *name = read_word(reader);
-        if (reader->names.count < DT_PTX_REGISTERS - DT_PTX_OPERAND_REGISTERS)
-            *DT_APPEND(reader->arena, reader->names.at, reader->names.count) = name;
+        dt_wide count = 1;
+        const bool is_numbered = dt_scan_take(&reader->at, "<") &&
+                                 dt_scan_number(&reader->at, &count) &&
+                                 dt_scan_take(&reader->at, ">");
+        for (int i = 0;
+             i < count && reader->names.count < DT_PTX_REGISTERS - DT_PTX_OPERAND_REGISTERS; i++)
+            *DT_APPEND(reader->arena, reader->names.at, reader->names.count) =
+                is_numbered ? dt_arena_printf(reader->arena, "%s%d", name, i) : name;
     } while (dt_scan_take(&reader->at, ","));
 }
 
@@ -98,6 +104,8 @@ static bool read_statement(struct reader *reader, struct dt_ptx_statement *state
     }
     statement->predicate = predicate.reg;
     statement->opcode = dt_arena_printf(reader->arena, "%s.", read_word(reader));
+    /* A cache policy changes no value, and its operands are of a kind that nothing else has. */
+    if (dt_starts_with(statement->opcode, "createpolicy.")) reader->at += strcspn(reader->at, ";");
     if (dt_scan_take(&reader->at, ";")) return true;
     do {
         if (statement->count == DT_PTX_MAX_OPERANDS ||
