@@ -103,9 +103,11 @@ static bool add_metadata(json_t *json, const json_t *metadata, const char *devic
     if (json_object_get(metadata, "num_warps") != NULL)
         json_object_set(json, "waves", json_object_get(metadata, "num_warps"));
     /* One vendor's options mean nothing to the other. */
+    const char *backend = json_string_value(json_object_get(target, "backend"));
     const struct dt_kernel_device *chosen =
         device ? (const struct dt_kernel_device *)dt_device_named(&dt_kernel_family, device) : own;
-    if (own == NULL || (chosen != NULL && chosen->vendor == own->vendor))
+    if (backend == NULL || chosen == NULL ||
+        (chosen->vendor == DT_KERNEL_AMD) == (strcmp(backend, "hip") == 0))
         json_object_set_new(json, "options", options_in(metadata));
     return true;
 }

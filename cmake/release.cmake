@@ -42,6 +42,6 @@ and holds the result against a scalar reference. Each distinct divergence is shr
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "mlir-22-tools, llvm-22, clang, libclang-rt-dev, cmake, libjansson-dev, libsqlite3-dev")
+    "mlir-22-tools, llvm-22, python3-venv, clang, libclang-rt-dev, cmake, libjansson-dev, libsqlite3-dev")
 set(CPACK_DEBIAN_COMPRESSION_TYPE gzip)
 include(CPack)

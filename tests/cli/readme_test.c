@@ -7,10 +7,13 @@
 static void the_demo_ends_with_the_finding_shown(void **state) {
     (void)state;
     test_target("mlir-22");
+    test_triton_python();
     const char *heading = test_expect(0, "grep -A 1 '^```text' \"$SOURCE/README.md\" | tail -n 1");
     assert_contains(heading, "tdm mlir-22");
-    const char *demo = test_expect(
-        0, "mkdir build && ln -s \"$BUILD/difftest\" build && \"$SOURCE/scripts/demo\" build");
+    const char *demo =
+        test_expect(0, "mkdir build && ln -s \"$BUILD/difftest\" \"$SOURCE/build/venv\" build && "
+                       "\"$SOURCE/scripts/demo\" build");
+    assert_contains(demo, "kernel triton-3.6 wrong-value (make_llir)\n\ncase");
     assert_contains(demo, heading);
     assert_contains(demo, "hint: the engine has 0");
 }

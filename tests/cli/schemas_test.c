@@ -20,6 +20,17 @@ static void generated_cases_and_the_engines_answers_are_valid(void **state) {
     expect_all("valid", "answer.json", "answers");
 }
 
+static void tritons_answers_are_valid(void **state) {
+    (void)state;
+    test_triton_python();
+    test_expect(
+        0,
+        "cat \"$SOURCE\"/corpus/kernel/triton.jsonl \"$SOURCE\"/corpus/tdm/triton.jsonl > cases; "
+        "difftest lower cases --target \"triton:$TRITON_PYTHON\" > answers");
+    expect_all("valid", "case.json", "cases");
+    expect_all("valid", "answer.json", "answers");
+}
+
 static void the_corpus_and_the_example_scopes_are_valid(void **state) {
     (void)state;
     test_expect(0, "cat \"$SOURCE\"/corpus/*/faults.jsonl > cases; "
@@ -46,11 +57,11 @@ static void the_schemas_have_exactly_the_keys_that_are_read(void **state) {
     struct dt_error error;
     json_t *cases = dt_file_json(DT_SOURCE_FOLDER "/docs/schemas/case.json", &error);
     json_t *answers = dt_file_json(DT_SOURCE_FOLDER "/docs/schemas/answer.json", &error);
-    for (size_t id = 0; id < DT_ENGINE_FAMILY_COUNT; id++) {
+    for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
         const struct dt_family *family = dt_families[id];
         expect_keys(cases, family->name, &family->case_record, CASE_LABELS);
-        expect_keys(answers, family->name, &family->program_record, 0);
-        if (family->device_count > 0)
+        expect_keys(answers, family->name, &family->program_record, id == DT_FAMILY_kernel);
+        if (family->device_count > 0 && id != DT_FAMILY_kernel)
             expect_keys(cases, dt_arena_printf(test_arena(), "%s_device", family->name),
                         &family->device_record, DEVICE_LABELS);
     }
@@ -73,9 +84,11 @@ static void wrong_cases_fail_both_the_schema_and_difftest(void **state) {
                   "{'family':'dma','type':'i8','address':'-4'}\n"
                   "{'family':'block','type':'i8','tile':[8,8,8]}\n"
                   "{'family':'fold','ops':[{'op':'arith.addi','type':'i8','flags':['fast']}]}\n"
-                  "{'family':'vector','ops':[{'op':'vector.nothing','type':'i8'}]}\n"));
+                  "{'family':'vector','ops':[{'op':'vector.nothing','type':'i8'}]}\n"
+                  "{'family':'kernel','ir':'','waves':3}\n"
+                  "{'family':'kernel','ir':'','options':{'ir_override':'a.ll'}}\n"));
     expect_all("invalid", "case.json", "cases");
-    assert_string_equal(test_expect(0, "difftest lower cases | grep -c unsupported"), "12\n");
+    assert_string_equal(test_expect(0, "difftest lower cases | grep -c unsupported"), "14\n");
 }
 
 static void wrong_answers_fail_both_the_schema_and_difftest(void **state) {
@@ -105,6 +118,7 @@ static void wrong_scopes_are_invalid(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(generated_cases_and_the_engines_answers_are_valid),
+        cmocka_unit_test(tritons_answers_are_valid),
         cmocka_unit_test(the_corpus_and_the_example_scopes_are_valid),
         cmocka_unit_test(the_schemas_have_exactly_the_keys_that_are_read),
         cmocka_unit_test(wrong_cases_fail_both_the_schema_and_difftest),
