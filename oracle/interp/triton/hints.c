@@ -9,7 +9,7 @@ enum hint { CONTIGUITY, CONSTANCY, DIVISIBILITY, HINT_COUNT };
 static const char *const hint_names[HINT_COUNT] = {"tt.contiguity", "tt.constancy",
                                                    "tt.divisibility"};
 
-enum { UNKNOWN_STEP = 2, MAX_DEPTH = 10 };
+enum { UNKNOWN_STEP = 2, MAX_DEPTH = 10, READING_STEPS = 64 };
 
 static size_t stride_of(const struct dt_ints *shape, size_t dimension) {
     size_t stride = 1;
@@ -137,6 +137,7 @@ void dt_check_argument_hints(struct dt_thread *thread, const struct dt_ir_block 
             snprintf(name, sizeof name, "%s_arg%zu", hint_names[hint], i);
             const char *text = is_function ? dt_argument_hint(owner, i, hint_names[hint])
                                            : dt_ir_attribute(owner, name);
+            if (text) dt_spend(thread, READING_STEPS);
             if (dt_ir_constant(text, &read[hint], thread->world->arena)) hints[hint] = &read[hint];
         }
         check_value(thread, &block->arguments.at[i], hints);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { GRID_RANK = 3 };
+enum { GRID_RANK = 3, KEPT_TREATMENTS = 256 };
 
 struct dt_launch *dt_launch_of(struct dt_thread *thread) {
     if (!thread->world->launch) dt_not_modelled(thread, "no grid to run on");
@@ -21,45 +21,54 @@ void *dt_launch_room(struct dt_thread *thread, size_t bytes) {
     return launch->room;
 }
 
-/* What changes no value: barriers, orders to the scheduler, and printing. */
-static bool passes_over(struct dt_launch *launch, const struct dt_ir_op *op) {
+/* ---- Steps ---- */
+
+/* How a kernel treats an operation otherwise than a function would. */
+struct dt_treatment {
+    const struct dt_ir_op *op;
+    const struct dt_meaning *arithmetic;
+    bool is_barrier, is_inert;
+};
+
+/* Barriers, orders to the scheduler and printing change no value. */
+static struct dt_treatment treatment_of(struct dt_thread *thread, const struct dt_ir_op *op) {
     static const char *const barriers[] = {"gpu.barrier", "ttg.barrier", "rocdl.barrier"};
-    static const char *const orders[] = {"rocdl.sched.",
-                                         "rocdl.s.setprio",
-                                         "rocdl.s.barrier",
-                                         "rocdl.s.wait",
-                                         "rocdl.iglp.opt",
-                                         "ttg.local_barrier",
-                                         "amdg.cond_barrier",
-                                         "amdgpu.cond_barrier",
-                                         "amdg.instruction_sched_hint",
-                                         "amdgpu.instruction_sched_hint",
-                                         "amdg.memory_counter_wait",
-                                         "ttng.fence_async_shared",
-                                         "tt.print"};
-    if (op->results.count > 0) return false;
-    for (size_t i = 0; i < DT_COUNT(barriers); i++) {
-        if (!dt_ir_is(op, barriers[i])) continue;
-        launch->barrier_passed = launch->access;
-        return true;
-    }
-    for (size_t i = 0; i < DT_COUNT(orders); i++)
-        if (dt_starts_with(op->name, orders[i])) return true;
-    return false;
+    static const char *const inert_starts[] = {"rocdl.sched.",
+                                               "rocdl.s.setprio",
+                                               "rocdl.s.barrier",
+                                               "rocdl.s.wait",
+                                               "rocdl.iglp.opt",
+                                               "ttg.local_barrier",
+                                               "amdg.cond_barrier",
+                                               "amdgpu.cond_barrier",
+                                               "amdg.instruction_sched_hint",
+                                               "amdgpu.instruction_sched_hint",
+                                               "amdg.memory_counter_wait",
+                                               "ttng.fence_async_shared",
+                                               "tt.print"};
+    struct dt_treatment treatment = {op, dt_kernel_arithmetic(thread, op)};
+    if (op->results.count > 0) return treatment;
+    for (size_t i = 0; i < DT_COUNT(barriers); i++)
+        treatment.is_barrier |= dt_ir_is(op, barriers[i]);
+    for (size_t i = 0; i < DT_COUNT(inert_starts); i++)
+        treatment.is_inert |= dt_starts_with(op->name, inert_starts[i]);
+    return treatment;
 }
 
 static void step(struct dt_thread *thread) {
+    struct dt_launch *launch = thread->world->launch;
     const struct dt_ir_op *op = thread->frame->next;
-    const bool is_passed_over = op && passes_over(thread->world->launch, op);
-    const struct dt_meaning *own = op ? dt_kernel_arithmetic(thread, op) : NULL;
-    if (!is_passed_over && !own) {
+    struct dt_treatment *kept = &launch->treatments[dt_scramble((uintptr_t)op) % KEPT_TREATMENTS];
+    if (op && kept->op != op) *kept = treatment_of(thread, op);
+    if (!op || !(kept->arithmetic || kept->is_barrier || kept->is_inert)) {
         dt_step(thread);
         return;
     }
     thread->op = op;
     thread->frame->next = op->next;
     dt_spend(thread, 1);
-    if (own) dt_run_elementwise(thread, op, own);
+    if (kept->is_barrier) launch->barrier_passed = launch->access;
+    if (kept->arithmetic) dt_run_elementwise(thread, op, kept->arithmetic);
 }
 
 const struct dt_ir_op *dt_evaluate_in_launch(struct dt_thread *thread, const struct dt_ir_op *op) {
@@ -88,13 +97,13 @@ static void step_and_check(struct dt_thread *thread) {
         dt_check_result_hints(thread, op);
 }
 
-static void run_program(struct dt_thread *thread, struct dt_launch *launch) {
+static void run_program(struct dt_thread *thread, struct dt_launch *launch, bool is_first) {
     const struct dt_ir_block *entry = thread->frame->block;
     launch->program_began = launch->barrier_passed = launch->access;
     launch->copies = launch->tdm_copies = (struct dt_copy_queue){0};
     for (size_t i = 0; i < entry->arguments.count; i++)
         dt_set_element(thread, &entry->arguments.at[i], launch->arguments[i]);
-    if (thread->world->is_source) dt_check_argument_hints(thread, entry);
+    if (thread->world->is_source && is_first) dt_check_argument_hints(thread, entry);
     while (thread->frame)
         step_and_check(thread);
 }
@@ -102,6 +111,7 @@ static void run_program(struct dt_thread *thread, struct dt_launch *launch) {
 void dt_run_launch(struct dt_thread *thread, struct dt_launch *launch) {
     struct dt_world *world = thread->world;
     world->launch = launch;
+    launch->treatments = DT_NEW(world->arena, struct dt_treatment, KEPT_TREATMENTS);
     launch->traffic = DT_NEW(world->arena, struct dt_traffic, world->buffers.count + 1);
     while (launch->grid.count < GRID_RANK)
         launch->grid.at[launch->grid.count++] = 1;
@@ -115,7 +125,7 @@ void dt_run_launch(struct dt_thread *thread, struct dt_launch *launch) {
         frame->block = entry;
         frame->next = entry->first;
         launch->program = place.index;
-        run_program(thread, launch);
+        run_program(thread, launch, place.number == 0);
     }
 }
 

@@ -59,7 +59,8 @@ struct dt_launch {
     uint32_t access, program_began, barrier_passed; /* each counts accesses to global memory */
     struct dt_copy_queue copies, tdm_copies;
     DT_LIST(struct dt_handle) handles;
-    void *room; /* see dt_launch_room */
+    struct dt_treatment *treatments; /* of the latest operations */
+    void *room;                      /* see dt_launch_room */
     size_t room_bytes;
     struct dt_value staging; /* the elements of one copy */
 };

@@ -2,6 +2,7 @@
 
 #include "oracle/interp/layout.h"
 
+enum { MAX_ARGUMENTS = 256 };
 /* About what the JSON of an element takes, at its longest. */
 enum { BYTES_A_NUMBER = 22, BYTES_A_SMALL_NUMBER = 7 };
 
@@ -10,6 +11,7 @@ bool dt_kernel_input_for(const struct dt_ir_op *kernel, const struct dt_ints *gr
                          struct dt_error *error) {
     const struct dt_ir_block *entry = dt_ir_entry(kernel, 0);
     const size_t count = entry->arguments.count;
+    if (count > MAX_ARGUMENTS) return DT_FAIL(error, "a kernel with too many arguments");
     *input =
         (struct dt_kernel_input){*grid, count, DT_NEW(arena, struct dt_kernel_argument, count)};
     for (size_t i = 0; i < count; i++) {

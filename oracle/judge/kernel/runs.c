@@ -3,6 +3,8 @@
 #include "oracle/interp/layout.h"
 #include "oracle/judge/function/datum.h"
 
+#include <math.h>
+
 /* Each lane takes its own steps. */
 enum { MACHINE_STEPS = 16 * DT_MAX_STEPS };
 
@@ -70,6 +72,11 @@ static bool is_open(struct dt_element element, const struct dt_ir_type *item) {
            (!dt_ir_holds_floats(item) && (element.slack > 0 || element.has_open_sign));
 }
 
+/* Matching so wide a slack shows next to nothing, though missing it is still wrong. */
+static bool is_vague(struct dt_element element, const struct dt_ir_type *item) {
+    return element.slack > 0 && 2 * element.slack > fmax(fabs(dt_real(element, item->element)), 1);
+}
+
 static bool refines(struct dt_element expected, struct dt_element actual,
                     const struct dt_ir_type *item) {
     expected.mark = DT_EXACT;
@@ -95,7 +102,7 @@ struct dt_kernel_difference dt_compare_runs(const struct dt_kernel_run *source,
                 difference.open++;
                 continue;
             }
-            difference.compared += !is_stray;
+            difference.compared += !is_stray && !is_vague(expected, argument->item);
             if (refines(expected, actual, argument->item) || difference.wrong++ > 0) continue;
             difference = (struct dt_kernel_difference){
                 difference.compared, difference.open, 1, i, e, expected, actual, is_stray};
