@@ -75,7 +75,7 @@ static enum dt_exit try_first_case(struct dt_call *call, const struct dt_finding
     return status;
 }
 
-enum dt_exit dt_retry(struct dt_call *call, const struct dt_finding *bug,
+enum dt_exit dt_retry(struct dt_call *call, const struct dt_finding *bug, bool doubts_failure,
                       struct dt_retrial *retrial, struct dt_arena *arena) {
     enum dt_exit status = dt_open_target_for(call, bug);
     if (status != DT_EXIT_CLEAN) return status;
@@ -87,7 +87,8 @@ enum dt_exit dt_retry(struct dt_call *call, const struct dt_finding *bug,
         if (status != DT_EXIT_CLEAN) return status;
         if (retrial->tries++ == 0 || !passes(&attempt)) retrial->attempt = attempt;
         retrial->passes += passes(&attempt);
-    } while (retrial->tries < tries_for(call, bug, retrial));
+    } while ((doubts_failure || passes(&retrial->attempt)) &&
+             retrial->tries < tries_for(call, bug, retrial));
     const struct dt_generator *generator = dt_generators[retrial->attempt.trial.any->family->id];
     return retrial->is_own && passes(&retrial->attempt) && generator->name_cause == NULL
                ? try_first_case(call, bug, retrial, arena)

@@ -10,7 +10,8 @@ struct dt_retrial {
     bool is_own; /* the target has the finding's name, and --passes left the case as it was */
 };
 
-enum dt_exit dt_retry(struct dt_call *call, const struct dt_finding *bug,
+/* A pass is always asked for again; a failure only if `doubts_failure`. */
+enum dt_exit dt_retry(struct dt_call *call, const struct dt_finding *bug, bool doubts_failure,
                       struct dt_retrial *retrial, struct dt_arena *arena);
 
 #endif

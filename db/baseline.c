@@ -56,13 +56,15 @@ static int by_condition(const void *left, const void *right) {
 }
 
 static void write_lines(const struct dt_finding *finding, void *out) {
+    if (finding->state != DT_STATE_FIXED && dt_is_flaky(finding)) {
+        write_line(finding, finding->marked_at, out);
+        return;
+    }
     const size_t count = dt_bug_count(finding);
     const struct dt_finding **bugs = dt_allocated(calloc(count, sizeof(void *)));
     size_t live = 0;
     for (size_t i = 0; i < count; i++)
         if (dt_bug_at(finding, i)->state != DT_STATE_FIXED) bugs[live++] = dt_bug_at(finding, i);
-    /* It came back, and the run ended before it was shrunk. */
-    if (live == 0 && finding->state != DT_STATE_FIXED) bugs[live++] = finding;
     qsort(bugs, live, sizeof(void *), by_condition);
     for (size_t i = 0; i < live; i++)
         write_line(bugs[i], finding->marked_at, out);

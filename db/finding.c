@@ -40,8 +40,11 @@ struct dt_id dt_signature_id(const struct dt_signature *signature) {
 }
 
 static bool stands_whole(const struct dt_finding *finding) {
-    return finding->bugs.count == 0 ||
-           (dt_is_accepted(finding->state) && (finding->accepts_all || finding->is_flaky));
+    if (dt_is_accepted(finding->state) && (finding->accepts_all || finding->is_flaky)) return true;
+    for (size_t i = 0; i < finding->bugs.count; i++)
+        if (finding->bugs.at[i].state != DT_STATE_FIXED || finding->state == DT_STATE_FIXED)
+            return false;
+    return true; /* it has no bug, or came back in a run that ended before it was shrunk */
 }
 
 size_t dt_bug_count(const struct dt_finding *finding) {

@@ -77,7 +77,7 @@ static inline bool dt_is_open(const struct dt_finding *finding) {
     return finding->state == DT_STATE_NEW || finding->state == DT_STATE_REGRESSED;
 }
 
-/* One that has no bugs, or is accepted whatever the case, stands as its own only bug. */
+/* One that no bug accounts for, or that is accepted whatever the case, is its own only bug. */
 size_t dt_bug_count(const struct dt_finding *finding);
 const struct dt_finding *dt_bug_at(const struct dt_finding *finding, size_t index);
 

@@ -144,7 +144,8 @@ static enum dt_exit replay(struct dt_call *call, const struct dt_finding *findin
     struct outcome *outcomes = DT_NEW(arena, struct outcome, count);
     for (size_t i = 0; i < count; i++) {
         outcomes[i].bug = dt_bug_at(finding, i);
-        const enum dt_exit status = dt_retry(call, outcomes[i].bug, &outcomes[i].retrial, arena);
+        const enum dt_exit status =
+            dt_retry(call, outcomes[i].bug, i == 0, &outcomes[i].retrial, arena);
         if (status != DT_EXIT_CLEAN) return status;
         weigh(call, &outcomes[i]);
     }

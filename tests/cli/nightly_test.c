@@ -167,6 +167,7 @@ static void a_finding_that_comes_and_goes_is_flaky(void **state) {
         assert_contains(test_expect(1, "difftest replay --name cc" CC), "(flaky: failed ");
         test_expect(0, "difftest list | grep 'new .*(flaky)'");
     }
+    assert_null(strstr(test_expect(0, "difftest baseline"), " when "));
     test_expect(0, "difftest mark 130c known && difftest replay --name cc" CC);
     test_expect(0, "difftest list --json | jq -e '.flaky and .state == \"known\"'");
     assert_contains(test_expect(0, "difftest replay --name cc --target 'exec:difftest lower -'"),
@@ -200,6 +201,20 @@ static void every_job_of_a_slow_target_gets_cases_and_they_are_counted(void **st
             "[ \"$(sqlite3 difftest.db 'SELECT cases >= 30 FROM runs')\" = 1 ]") "kill $!; wait");
 }
 
+/* Each process answers four cases and then hangs, so shrinking never ends. */
+static void a_hit_that_no_run_has_time_to_shrink_is_not_green(void **state) {
+    (void)state;
+    static const char gather[] = "difftest fuzz --family gather --name cc --seed 1";
+    test_expect(1, "%s --cases 4 --target fault:gather-02", gather);
+    test_expect(0, "difftest baseline | sed 's/ when .*/ when rank > 8/' >accepted");
+    test_write("cc",
+               "{ for n in 1 2 3 4; do read -r line || exit; echo \"$line\"; done; sleep 100; } |"
+               " difftest lower - --target fault:gather-02\n");
+    assert_contains(
+        test_expect(1, "%s --time 2 --timeout 100 --baseline accepted --db b.db" CC, gather),
+        "new bug ");
+}
+
 static void time_covers_a_slow_start(void **state) {
     (void)state;
     test_write("slow-opt", "#!/bin/sh\nsleep 1000\n");
@@ -224,6 +239,7 @@ int main(void) {
         FRESH_TEST(a_finding_that_comes_and_goes_is_flaky),
         FRESH_TEST(resuming_a_finished_run_says_so),
         FRESH_TEST(every_job_of_a_slow_target_gets_cases_and_they_are_counted),
+        FRESH_TEST(a_hit_that_no_run_has_time_to_shrink_is_not_green),
         FRESH_TEST(time_covers_a_slow_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

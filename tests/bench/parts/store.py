@@ -34,6 +34,10 @@ def _seconds(bench: Bench, count: int) -> dict[str, float]:
         "list": ("list", "--db", path),
         "merge": ("merge", path, "--db", path.with_suffix(".merged")),
     }
+    baseline = path.with_suffix(".baseline")
+    bench.difftest("baseline", "--db", path, "-o", baseline)
+    night = ("--target", "fault:tdm-01", "--seed", 1, "--cases", 100, "--baseline", baseline)
+    commands["fuzz --baseline"] = ("fuzz", *night, "--db", path.with_suffix(".night"))
     for form in ("html", "junit", "sarif", "markdown"):
         commands[f"report --format {form}"] = ("report", "--format", form, "--db", path)
     return {name: bench.difftest(*words).cpu_seconds for name, words in commands.items()}
