@@ -8,7 +8,6 @@
 #include "core/json.h"
 #include "fuzz/artifact.h"
 #include "lowering/mlir/mlir.h"
-#include "lowering/mlir/source.h"
 #include "reports/reproducer.h"
 
 #include <errno.h>
@@ -30,6 +29,25 @@ bool dt_is_mlir_path(const char *path) {
 const char *dt_input_place(const struct dt_input *input, struct dt_arena *arena) {
     return input->line > 0 ? dt_arena_printf(arena, "%s:%zu", input->path, input->line)
                            : input->path;
+}
+
+void dt_put_skips(const struct dt_call *call, const struct dt_mlir_skips *skips) {
+    static const char *const names[DT_SKIP_COUNT][2] = {
+        [DT_SKIP_FAILING_PART] = {"part that expects an error", "parts that expect errors"},
+        [DT_SKIP_FAILING_COMMAND] = {"RUN line that must fail", "RUN lines that must fail"},
+        [DT_SKIP_NO_PIPELINE] = {"file with no pipeline", "files with no pipeline"},
+        [DT_SKIP_OUTSIDE_NAME] = {"pass whose option may name a file or a tool",
+                                  "passes whose options may name a file or a tool"},
+        [DT_SKIP_LONG_PIPELINE] = {"pipeline that is too long", "pipelines that are too long"},
+    };
+    FILE *out = DT_GIVEN(call, JSON) ? stderr : stdout;
+    const char *separator = "skipped: ";
+    for (size_t i = 0; i < DT_SKIP_COUNT; i++) {
+        if (skips->of[i] == 0) continue;
+        fprintf(out, "%s%zu %s", separator, skips->of[i], names[i][skips->of[i] > 1]);
+        separator = ", ";
+    }
+    if (separator[0] == ',') fputc('\n', out);
 }
 
 static const char *kept(const struct dt_input_reader *reader, const char *text) {
@@ -154,8 +172,12 @@ static bool parse_functions(const struct dt_input_reader *reader, const char *pa
     options.spec = "mlir";
     if (!dt_target_is_mlir(target) && dt_target_open(&options, &parser, error) != DT_OPENED)
         return false;
-    const bool ok = dt_mlir_read_source(parser != NULL ? parser : target, text, strlen(text),
-                                        DT_GIVEN(reader->call, PASSES), entries, arena, error);
+    if (parser != NULL) target = parser;
+    const bool ok =
+        DT_GIVEN(reader->call, RUN_LINES)
+            ? dt_mlir_read_test(target, text, entries, reader->skips, arena, error)
+            : dt_mlir_read_source(target, text, strlen(text), DT_GIVEN(reader->call, PASSES),
+                                  entries, arena, error);
     dt_target_close(parser);
     return ok;
 }
@@ -179,6 +201,9 @@ static bool read_functions(const struct dt_input_reader *reader, const char *pat
     struct dt_arena arena = {0};
     struct dt_mlir_entries entries = {0};
     struct dt_error error;
+    /* The target that reads the RUN lines is the one that may run their passes. */
+    if (DT_GIVEN(reader->call, RUN_LINES) && !turn_to_target_of(reader, &dt_function_family))
+        return false;
     bool goes_on = parse_functions(reader, path, &entries, &arena, &error) ||
                    give_problem(reader, path, 0, error.text);
     for (size_t i = 0; goes_on && i < entries.count; i++)

@@ -3,6 +3,7 @@
 #define DT_CLI_INPUTS_H
 
 #include "cli/call.h"
+#include "lowering/mlir/source.h"
 
 /* Either `any` or `problem` is set. */
 struct dt_input {
@@ -29,11 +30,15 @@ struct dt_input_reader {
     bool (*drain)(void *context);
     /* Unless a target was named, a case that holds IR goes to the usual target of its family. */
     bool turns_to_usual_targets;
+    struct dt_mlir_skips *skips; /* counts what --run-lines leaves out */
 };
 
 /* A folder gives its .json, .jsonl, .mlir, .ttir and .ttgir files, in order of name. False if
  * `take` said so. */
 bool dt_read_inputs(const struct dt_input_reader *reader, const char *const *paths, size_t count);
+
+/* One line, if anything was left out; to standard error under --json. */
+void dt_put_skips(const struct dt_call *call, const struct dt_mlir_skips *skips);
 
 bool dt_is_mlir_path(const char *path);
 

@@ -37,7 +37,7 @@ static const struct command {
     {"gen", "", 0, 0, dt_gen_command, CHOOSING | TARGETING | DT_TAKES(SEED),
      "print the cases that fuzz would try, one a line (10 unless told)"},
     {"run", "PATH...", 1, SIZE_MAX, dt_run_command,
-     JUDGING | DT_TAKES(FAMILY) | DT_TAKES(DEVICE) | DT_TAKES(ANSWERS) | DT_TAKES(EXPECTED) | DT_TAKES(EXPLAIN) | DT_TAKES(JSON),
+     JUDGING | DT_TAKES(FAMILY) | DT_TAKES(DEVICE) | DT_TAKES(RUN_LINES) | DT_TAKES(ANSWERS) | DT_TAKES(EXPECTED) | DT_TAKES(EXPLAIN) | DT_TAKES(JSON),
      "judge the cases in files or folders, or - ; store only with --db"},
     {"lower", "PATH...", 1, SIZE_MAX, dt_lower_command, TARGETING | DT_TAKES(DEVICE),
      "print the target's answer to each case, one a line"},

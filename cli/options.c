@@ -66,6 +66,8 @@ bool dt_command_line_parse(int count, char **words, dt_option_set allowed,
         else if (!set_option(arguments, code - FIRST_CODE, optarg, error))
             return false;
     }
+    if (arguments->option[DT_OPTION_RUN_LINES] && arguments->option[DT_OPTION_PASSES])
+        return DT_FAIL(error, "--run-lines stands in place of --passes");
     while (optind < count)
         operands[arguments->operand_count++] = words[optind++];
     return true;

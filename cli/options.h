@@ -20,7 +20,8 @@
     ROW(GUIDED, "guided", NULL, "let libFuzzer's coverage choose the cases") \
     ROW(TARGET, "target", "T", "engine (default), fault:ID, mlir, mlir-N, mlir:PATH, triton, triton:PYTHON, exec:COMMAND") \
     ROW(NAME, "name", "NAME", "the target's name in findings and under `expect`") \
-    ROW(PASSES, "passes", "PIPELINE", "the MLIR passes for fold and vector cases") \
+    ROW(PASSES, "passes", "PIPELINE", "the MLIR passes for fold, vector and function cases") \
+    ROW(RUN_LINES, "run-lines", NULL, "take each .mlir file's passes from its RUN: lines") \
     ROW(TIMEOUT, "timeout", "SECONDS", "for one case, the target's start-up aside (default 10)") \
     ROW(BATCH, "batch", "N", "give an exec target N cases and a blank line at a time") \
     ROW(ANSWERS, "answers", "FILE", "judge answers made elsewhere, line for line") \

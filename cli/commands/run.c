@@ -2,6 +2,7 @@
 #include "cli/harness.h"
 #include "cli/inputs.h"
 #include "cli/results.h"
+#include "core/case.h"
 #include "core/json.h"
 #include "fuzz/triage.h"
 #include "lowering/exec/exec.h"
@@ -12,6 +13,7 @@ struct run {
     struct dt_call *call;
     struct dt_arena batch, trial;
     DT_LIST(struct dt_input) waiting;
+    struct dt_mlir_skips skips;
     bool is_recording, has_bad_input, has_failure;
     enum dt_exit abandoned; /* why the run could not go on */
 };
@@ -55,6 +57,11 @@ static void put_result(struct run *run, const struct dt_input *input,
     if (input->function != NULL) {
         result.place = dt_arena_printf(&run->trial, "%s: @%s", result.place, input->function);
         json_object_set_new(result.more, "function", dt_json_text(input->function));
+    }
+    if (input->function != NULL && DT_GIVEN(run->call, RUN_LINES)) {
+        const char *passes = dt_case_pipeline(input->any);
+        result.place = dt_arena_printf(&run->trial, "%s under %s", result.place, passes);
+        json_object_set_new(result.more, "passes", dt_json_text(passes));
     }
     if (entry != NULL) {
         result.remark =
@@ -172,6 +179,7 @@ static enum dt_exit conclude(struct run *run) {
     if (run->abandoned != DT_EXIT_CLEAN) return run->abandoned;
     if (call->failed_turn != DT_EXIT_CLEAN) return call->failed_turn;
     if (!DT_GIVEN(call, JSON) && totals.cases > 0) dt_put_totals(stdout, &call->recorder.tally);
+    dt_put_skips(call, &run->skips);
     if (run->is_recording && !dt_recorder_save(&call->recorder))
         return dt_exit_if(DT_FAIL(&call->error, "%s", call->recorder.failure.text));
     if (!dt_write_junit(call) || (target->is_recorded && !dt_answers_end(target, &call->error)) ||
@@ -189,8 +197,8 @@ enum dt_exit dt_run_command(struct dt_call *call) {
     struct run run = {.call = call, .abandoned = open_target(call)};
     if (run.abandoned != DT_EXIT_CLEAN) return run.abandoned;
     call->harness.terms.thorough = true;
-    const struct dt_input_reader reader = {call, &run.batch,    false,           take,
-                                           &run, judge_waiting, !is_target_named};
+    const struct dt_input_reader reader = {call,          &run.batch,       false,     take, &run,
+                                           judge_waiting, !is_target_named, &run.skips};
     if (dt_read_inputs(&reader, call->arguments.operands, call->arguments.operand_count))
         judge_waiting(&run);
     dt_arena_free(&run.batch);

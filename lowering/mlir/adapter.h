@@ -12,6 +12,8 @@
 struct dt_mlir_target {
     struct dt_target base;
     struct dt_mlir_tool tool;
+    struct dt_table named;   /* the passes of --passes, and of the RUN lines that were asked for */
+    struct dt_table anchors; /* the operation that the tool nests a flag's pass under, once asked */
     const char *missing[DT_FAMILY_COUNT]; /* why the tool cannot take a family, or NULL */
     void *state[DT_FAMILY_COUNT];         /* each adapter's own; starts as NULL */
 };

@@ -20,9 +20,8 @@ static bool admits(const struct dt_mlir_target *mlir, const struct dt_case *any,
     const struct dt_mlir_adapter *adapter = dt_mlir_adapters[family];
     if (!adapter || mlir->missing[family]) return DT_FAIL(why, "%s", mlir->missing[family]);
     const char *pipeline = dt_case_pipeline(any);
-    return !pipeline ||
-           (dt_mlir_pipeline_runs(&mlir->tool, pipeline, why) &&
-            dt_mlir_pipeline_allowed(pipeline, adapter->passes, mlir->base.options.pipeline, why));
+    return !pipeline || (dt_mlir_pipeline_runs(&mlir->tool, pipeline, why) &&
+                         dt_mlir_pipeline_allowed(pipeline, adapter->passes, &mlir->named, why));
 }
 
 static bool share_pipeline(const struct dt_case *a, const struct dt_case *b) {
@@ -125,6 +124,7 @@ enum dt_opening dt_mlir_open(const struct dt_target_options *options, struct dt_
     base->lower = lower;
     base->respell = respell;
     base->close = close_adapters;
+    if (options->pipeline) dt_mlir_name_passes(&mlir->named, options->pipeline, &base->arena);
     set_scope(mlir);
     *target = base;
     return DT_OPENED;

@@ -102,21 +102,20 @@ static bool is_known(const struct step *step, const struct dt_mlir_pass *known) 
     return false;
 }
 
-static bool is_among(const struct step *step, const struct steps *steps) {
-    for (const struct step *other = steps->at; other < steps->at + steps->count; other++)
-        if (other->length == step->length && memcmp(other->text, step->text, step->length) == 0)
-            return true;
-    return false;
+void dt_mlir_name_passes(struct dt_table *named, const char *pipeline, struct dt_arena *arena) {
+    struct steps steps;
+    for (size_t i = 0, count = list_steps(pipeline, &steps) ? steps.count : 0; i < count; i++)
+        if (!dt_table_find(named, steps.at[i].text, steps.at[i].length))
+            dt_table_put(named, dt_arena_text(arena, steps.at[i].text, steps.at[i].length), named,
+                         arena);
 }
 
 bool dt_mlir_pipeline_allowed(const char *pipeline, const struct dt_mlir_pass *known,
-                              const char *named, struct dt_error *error) {
-    struct steps steps, named_steps;
-    if (!read_steps(pipeline, &steps, error) ||
-        !read_steps(named ? named : "", &named_steps, error))
-        return false;
+                              const struct dt_table *named, struct dt_error *error) {
+    struct steps steps;
+    if (!read_steps(pipeline, &steps, error)) return false;
     for (const struct step *step = steps.at; step < steps.at + steps.count; step++)
-        if (!is_known(step, known) && !is_among(step, &named_steps))
+        if (!is_known(step, known) && !dt_table_find(named, step->text, step->length))
             return DT_FAIL(error, "%.*s runs only if --passes names it", (int)step->length,
                            step->text);
     return true;
@@ -155,12 +154,19 @@ const char *dt_mlir_pipeline_part(const char *pipeline, size_t first, size_t end
     return *part ? part : NULL;
 }
 
-struct dt_words dt_mlir_pipeline_names(const char *pipeline, struct dt_arena *arena) {
+struct dt_words dt_mlir_pipeline_steps(const char *pipeline, struct dt_arena *arena) {
     struct steps steps;
-    struct dt_words names = {0};
+    struct dt_words texts = {0};
     for (size_t i = 0, count = list_steps(pipeline, &steps) ? steps.count : 0; i < count; i++)
-        *DT_APPEND(arena, names.at, names.count) =
-            dt_arena_text(arena, steps.at[i].text, steps.at[i].name_length);
+        *DT_APPEND(arena, texts.at, texts.count) =
+            dt_arena_text(arena, steps.at[i].text, steps.at[i].length);
+    return texts;
+}
+
+struct dt_words dt_mlir_pipeline_names(const char *pipeline, struct dt_arena *arena) {
+    const struct dt_words names = dt_mlir_pipeline_steps(pipeline, arena);
+    for (size_t i = 0; i < names.count; i++)
+        names.at[i] = dt_arena_text(arena, names.at[i], strcspn(names.at[i], "{"));
     return names;
 }
 

@@ -2,6 +2,7 @@
 #ifndef DT_LOWERING_MLIR_PIPELINE_H
 #define DT_LOWERING_MLIR_PIPELINE_H
 
+#include "core/table.h"
 #include "core/words.h"
 #include "lowering/mlir/tool.h"
 
@@ -17,18 +18,22 @@ struct dt_mlir_pass {
 bool dt_mlir_pipeline_runs(const struct dt_mlir_tool *tool, const char *pipeline,
                            struct dt_error *error);
 
+/* Adds its passes, each with its options, to those that the user has named. */
+void dt_mlir_name_passes(struct dt_table *named, const char *pipeline, struct dt_arena *arena);
+
 /* Some passes write files, and a pipeline may come from a case file or a store. So this fails on a
- * pass or option that is not `known` (a table that ends with NULL), unless `named` (--passes, or
- * NULL) has that pass with the very same options. */
+ * pass or option that is not `known` (a table that ends with NULL), unless `named`
+ * has that pass with the very same options. */
 bool dt_mlir_pipeline_allowed(const char *pipeline, const struct dt_mlir_pass *known,
-                              const char *named, struct dt_error *error);
+                              const struct dt_table *named, struct dt_error *error);
 
 /* The pipeline's steps from `first` up to `end`, less the one at `skipped`, each under the
  * operations that it ran on. NULL if that leaves none. */
 const char *dt_mlir_pipeline_part(const char *pipeline, size_t first, size_t end, size_t skipped,
                                   struct dt_arena *arena);
 
-/* The names of its passes, in order. None if it is malformed. */
+/* Its passes in order, with their options and without. None if it is malformed. */
+struct dt_words dt_mlir_pipeline_steps(const char *pipeline, struct dt_arena *arena);
 struct dt_words dt_mlir_pipeline_names(const char *pipeline, struct dt_arena *arena);
 
 /* The one argument that carries a pipeline: `--pass-pipeline=builtin.module(...)`. */

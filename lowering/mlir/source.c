@@ -5,6 +5,7 @@
 #include "ir/functions.h"
 #include "ir/scan.h"
 #include "lowering/mlir/adapter.h"
+#include "lowering/mlir/lit/pipelines.h"
 #include "lowering/mlir/modules.h"
 
 struct reading {
@@ -109,33 +110,73 @@ static void read_part(const struct reading *reading, const struct dt_mlir_module
     }
 }
 
-bool dt_mlir_read_source(struct dt_target *target, const char *text, size_t length,
-                         const char *pipeline, struct dt_mlir_entries *entries,
-                         struct dt_arena *arena, struct dt_error *error) {
-    const struct reading reading = {(const struct dt_mlir_target *)target,
-                                    pipeline ? pipeline : DT_FUNCTION_USUAL_PASSES, entries, arena};
-    *entries = (struct dt_mlir_entries){0};
-    if (length > DT_MAX_MLIR_BYTES)
-        return DT_FAIL(error, "an .mlir file has at most %d bytes", DT_MAX_MLIR_BYTES);
-    if (memchr(text, '\0', length)) return DT_FAIL(error, "not MLIR text: it holds a NUL byte");
-    if (strlen(reading.pipeline) >= DT_MAX_PIPELINE_BYTES)
-        return DT_FAIL(error, "a pipeline has fewer than %d bytes", DT_MAX_PIPELINE_BYTES);
+struct parts {
+    size_t count;
+    struct dt_mlir_module *at;
+};
 
-    /* A part starts with the newline that ends its separator's line. */
-    DT_LIST(struct dt_mlir_module) parts = {0};
+/* A part starts with the newline that ends its separator's line. */
+static struct parts split(char *text, struct dt_arena *arena) {
+    struct parts parts = {0};
     size_t lines = 0;
-    for (char *rest = dt_arena_text(arena, text, length); rest;) {
+    for (char *rest = text; rest;) {
         *DT_APPEND(arena, parts.at, parts.count) = (struct dt_mlir_module){rest, lines};
         char *separator = strstr(rest, DT_MLIR_SEPARATOR);
         if (separator) lines += count_newlines(rest, separator);
         rest = separator ? strchr(separator, '\n') : NULL;
         if (separator) *separator = '\0';
     }
+    return parts;
+}
+
+static bool read_parts(struct reading reading, struct parts parts, struct dt_words pipelines,
+                       struct dt_error *error) {
     if (!dt_mlir_run_modules(&reading.mlir->tool, "",
-                             DT_MLIR_PROBE_SECONDS + target->options.timeout_seconds, parts.at,
-                             parts.count, arena, error))
+                             DT_MLIR_PROBE_SECONDS + reading.mlir->base.options.timeout_seconds,
+                             parts.at, parts.count, reading.arena, error))
         return false;
-    for (size_t i = 0; i < parts.count; i++)
-        read_part(&reading, &parts.at[i]);
+    for (size_t k = 0; k < pipelines.count; k++) {
+        reading.pipeline = pipelines.at[k];
+        for (size_t i = 0; i < parts.count; i++)
+            if (parts.at[i].text && (parts.at[i].ir || k == 0)) read_part(&reading, &parts.at[i]);
+    }
     return true;
+}
+
+bool dt_mlir_read_source(struct dt_target *target, const char *text, size_t length,
+                         const char *pipeline, struct dt_mlir_entries *entries,
+                         struct dt_arena *arena, struct dt_error *error) {
+    const struct reading reading = {(const struct dt_mlir_target *)target, NULL, entries, arena};
+    *entries = (struct dt_mlir_entries){0};
+    if (!pipeline) pipeline = DT_FUNCTION_USUAL_PASSES;
+    if (length > DT_MAX_MLIR_BYTES)
+        return DT_FAIL(error, "an .mlir file has at most %d bytes", DT_MAX_MLIR_BYTES);
+    if (memchr(text, '\0', length)) return DT_FAIL(error, "not MLIR text: it holds a NUL byte");
+    if (strlen(pipeline) >= DT_MAX_PIPELINE_BYTES)
+        return DT_FAIL(error, "a pipeline has fewer than %d bytes", DT_MAX_PIPELINE_BYTES);
+    return read_parts(reading, split(dt_arena_text(arena, text, length), arena),
+                      (struct dt_words){1, &pipeline}, error);
+}
+
+bool dt_mlir_read_test(struct dt_target *target, const char *text, struct dt_mlir_entries *entries,
+                       struct dt_mlir_skips *skips, struct dt_arena *arena,
+                       struct dt_error *error) {
+    struct dt_mlir_target *mlir = (struct dt_mlir_target *)target;
+    struct dt_lit_test test;
+    *entries = (struct dt_mlir_entries){0};
+    if (!dt_lit_pipelines(mlir, text, &test, skips, arena, error)) return false;
+    if (test.pipelines.count == 0) return true;
+    for (size_t k = 0; k < test.pipelines.count; k++)
+        dt_mlir_name_passes(&mlir->named, test.pipelines.at[k], &target->arena);
+    char *copy = dt_arena_text(arena, text, strlen(text));
+    /* To a command that does not split its input, a separator is a comment like any other. */
+    for (char *at = copy; !test.splits_input && (at = strstr(at, DT_MLIR_SEPARATOR));)
+        at[strlen("// ")] = '=';
+    const struct parts parts = split(copy, arena);
+    for (size_t i = 0; i < parts.count; i++) {
+        if (!strstr(parts.at[i].text, "expected-error")) continue;
+        skips->of[DT_SKIP_FAILING_PART]++;
+        parts.at[i].text = NULL;
+    }
+    return read_parts((struct reading){mlir, NULL, entries, arena}, parts, test.pipelines, error);
 }

@@ -24,4 +24,22 @@ bool dt_mlir_read_source(struct dt_target *target, const char *text, size_t leng
                          const char *pipeline, struct dt_mlir_entries *entries,
                          struct dt_arena *arena, struct dt_error *error);
 
+enum dt_mlir_skip {
+    DT_SKIP_FAILING_PART,
+    DT_SKIP_FAILING_COMMAND,
+    DT_SKIP_NO_PIPELINE,
+    DT_SKIP_OUTSIDE_NAME,
+    DT_SKIP_LONG_PIPELINE,
+    DT_SKIP_COUNT,
+};
+
+struct dt_mlir_skips {
+    size_t of[DT_SKIP_COUNT];
+};
+
+/* The same for a lit test: each function under each pipeline of its RUN lines, whose passes the
+ * target then takes as named. Adds to `skips` what it leaves out. */
+bool dt_mlir_read_test(struct dt_target *target, const char *text, struct dt_mlir_entries *entries,
+                       struct dt_mlir_skips *skips, struct dt_arena *arena, struct dt_error *error);
+
 #endif

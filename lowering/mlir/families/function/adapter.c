@@ -64,8 +64,7 @@ static bool read_sources(const struct batch *batch) {
         struct dt_error why;
         if (!source->ir)
             dt_error_set(&why, "the tool rejects the input: %s", source->failure.text);
-        else if (dt_function_scripts_allowed(source->ir, batch->mlir->base.options.pipeline,
-                                             batch->arena, &why))
+        else if (dt_function_scripts_allowed(source->ir, &batch->mlir->named, batch->arena, &why))
             batch->outputs[i] = (struct dt_mlir_module){first->ir, first->lines_before};
         if (!batch->outputs[i].text)
             answer_group(batch->groups.at[i],

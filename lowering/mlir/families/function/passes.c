@@ -158,7 +158,7 @@ static const char *applied_pass(const struct dt_ir_op *op, struct dt_arena *aren
     return step;
 }
 
-bool dt_function_scripts_allowed(const struct dt_ir_module *module, const char *named,
+bool dt_function_scripts_allowed(const struct dt_ir_module *module, const struct dt_table *named,
                                  struct dt_arena *arena, struct dt_error *error) {
     for (const struct dt_ir_op *op = module->first; op; op = dt_ir_walk(op, NULL))
         if (dt_ir_is(op, "transform.apply_registered_pass") &&
