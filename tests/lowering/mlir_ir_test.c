@@ -190,11 +190,12 @@ static void unknown_passes_run_only_if_named(void **state) {
         {"narrow{widths=8", NULL, false},
     };
     struct dt_error error;
-    for (size_t i = 0; i < DT_COUNT(rows); i++)
+    for (size_t i = 0; i < DT_COUNT(rows); i++) {
         struct dt_table named = {0};
-    if (rows[i].named) dt_mlir_name_passes(&named, rows[i].named, test_arena());
-    if (dt_mlir_pipeline_allowed(rows[i].pipeline, known, &named, &error) != rows[i].allowed)
-        fail_msg("%s", rows[i].pipeline);
+        if (rows[i].named) dt_mlir_name_passes(&named, rows[i].named, test_arena());
+        if (dt_mlir_pipeline_allowed(rows[i].pipeline, known, &named, &error) != rows[i].allowed)
+            fail_msg("%s", rows[i].pipeline);
+    }
 }
 
 static void a_pipeline_is_wrapped_once(void **state) {
