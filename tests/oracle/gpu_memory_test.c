@@ -63,7 +63,7 @@ static void races_in_lds_name_both_accesses(void **state) {
 #define HIGH "%h = getelementptr i8, " LDS " %s, i32 512\n"
 #define DMA(kind)                                                                                \
     "call void @llvm.amdgcn.global.load." kind "(" GLOBAL " %gi, " LDS " %s, i32 4, i32 0, i32 " \
-                                                                       "0)\n"
+    "0)\n"
 #define RELEASE "fence syncscope(\"workgroup\") release\n"
 #define MARK "call void @llvm.amdgcn.asyncmark()\n"
 #define CP_ASYNC(bytes)                                                                            \

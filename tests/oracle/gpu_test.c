@@ -149,6 +149,53 @@ static void matrix_instructions_put_a_product_in_its_place(void **state) {
     }
 }
 
+/* With a swizzle of 32 bytes, B[3][5] lies at byte 5 * 32 + 2 * 3 + 16. A[9][3] is as above. */
+static void wgmma_reads_a_factor_by_its_descriptor(void **state) {
+    (void)state;
+    static const struct test_answers rows[] = {
+        {{"sm90", "store i32 0, " LDS " %s\n%h = getelementptr i8, " LDS " %s, i32 128\n"
+                  "store i32 0, " LDS " %h\nstore half 3.0, " LDS " getelementptr (i8, " LDS
+                  " @lds, i32 182)\n" ONLY_IN(
+                      "a", "5", "<2 x half>",
+                      "<half 0.0, half 2.0>") "%d = call { float, float, float, float } asm "
+                                              "\"wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 "
+                                              "{$0,$1,$2,$3}, {0,$4,0,0}, $5, 0, 1, 1, 0;\", "
+                                              "\"=f,=f,=f,=f,r,l\"(<2 x half> %a, i64 "
+                                              "-4611686018427387904)\n"
+                                              "%e = extractvalue { float, float, float, float } "
+                                              "%d, 3\n%r = fptosi float %e to i32"},
+         3,
+         {{5, 0}, {6, 6}, {7, 0}}},
+    };
+    test_check_answers(rows, DT_COUNT(rows));
+}
+
+#define TO_BYTES(first) \
+    "%r = " AMD("cvt.pk.fp8.f32(float " first ", float -2.0, i32 4660, i1 true)")
+
+/* 1 is 0x38 in f8E4M3FN, and 0x40 in gfx942's format. */
+static void eight_bit_floats_are_those_of_the_device(void **state) {
+    (void)state;
+    static const struct test_answers rows[] = {
+        {{"gfx950", TO_BYTES("1.0")}, 1, {{0, 0xC0381234}}},
+        {{"gfx942", TO_BYTES("1.0")}, 1, {{0, 0xC8401234}}},
+        {{"gfx950", "call void @llvm.amdgcn.s.setreg(i32 1473, i32 1)\n" TO_BYTES("1000.0")},
+         1,
+         {{0, 0xC07E1234}}},
+        {{"gfx950", "%h = call <2 x half> @llvm.amdgcn.cvt.scalef32.pk.f16.fp8(i32 1077411840, "
+                    "float 1.0, i1 true)\n"
+                    "%r = bitcast <2 x half> %h to i32"},
+         1,
+         {{0, 0x40003C00}}},
+        {{"sm90", "%h = call i16 asm \"cvt.rn.satfinite.e4m3x2.f32 $0, $1, $2;\", \"=h,f,f\"(float "
+                  "1000.0, float 1.0)\n"
+                  "%r = zext i16 %h to i32"},
+         1,
+         {{0, 0x7E38}}},
+    };
+    test_check_answers(rows, DT_COUNT(rows));
+}
+
 #define COUNT_ACTIVE(result)                                                                   \
     "%m" result " = " AMD("ballot.i32(i1 true)\n") "%" result                                  \
                                                    " = call i32 @llvm.ctpop.i32(i32 %m" result \
@@ -338,6 +385,8 @@ int main(void) {
         cmocka_unit_test(amd_lanes_give_the_known_answers),
         cmocka_unit_test(nvidia_lanes_follow_ptx),
         cmocka_unit_test(matrix_instructions_put_a_product_in_its_place),
+        cmocka_unit_test(wgmma_reads_a_factor_by_its_descriptor),
+        cmocka_unit_test(eight_bit_floats_are_those_of_the_device),
         cmocka_unit_test(lanes_part_and_meet_again),
         cmocka_unit_test(lanes_part_and_meet_in_regions_too),
         cmocka_unit_test(constants_flags_and_promises_keep_their_meaning),

@@ -19,7 +19,7 @@ bool dt_amd_format_named(const struct dt_wave *wave, const char *name,
 /* A fence with release order. */
 void dt_amd_release(struct dt_wave *wave);
 
-/* Inline assembly that only waits. */
+/* Inline assembly that only waits, or is empty. */
 void dt_amd_run_assembly(struct dt_wave *wave);
 
 /* A row for tensor loads and stores, whose variant is the access to LDS (tdm.c). */

@@ -205,8 +205,21 @@ static void split_barrier(struct dt_wave *wave) {
     if (wave->variant) dt_wave_barrier(wave);
 }
 
+/* Empty assembly only pins a value to a register. A scalar one has the first active lane's. */
+static void keep_operand(struct dt_wave *wave, bool is_scalar) {
+    const struct dt_row *in = dt_wave_in(wave, 0);
+    struct dt_row *out = dt_wave_out(wave);
+    DT_EACH_LANE (lane, wave->active)
+        dt_lane_copy(wave, out, lane, in, is_scalar ? dt_lane_from(wave->active, 0) : lane);
+}
+
 void dt_amd_run_assembly(struct dt_wave *wave) {
     const char *at = dt_needed(wave->thread, dt_ir_attribute(wave->op, "asm_string"));
+    const char *constraints = dt_needed(wave->thread, dt_ir_attribute(wave->op, "constraints"));
+    if (strcmp(at, "\"\"") == 0 && wave->op->operands.count == 1 && strstr(constraints, ",0")) {
+        keep_operand(wave, strstr(constraints, "=s") != NULL);
+        return;
+    }
     while (*at) {
         const size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyz_0123456789");
         const char *word = dt_arena_text(wave->gpu->world->arena, at, length);
