@@ -233,6 +233,11 @@ static void drawn_inputs_meet_assumptions_and_index_in_bounds(void **state) {
                 "%v = tt.gather %i[%j] {axis = 0 : i32} : ($T, $T) -> $T" STORE_V,
                 "'waves':1");
     expect_verdict(judged(any, any), DT_AGREE, "dropped because the source is undefined");
+    any = case_of("%j = tt.load %from {tt.contiguity = dense<4> : tensor<1xi32>, "
+                  "tt.divisibility = dense<4> : tensor<1xi32>} : $P\n"
+                  "%p = tt.addptr %ins, %j : $P, $T\n %v = tt.load %p : $P" STORE_V,
+                  "'waves':1");
+    expect_verdict(judged(any, any), DT_AGREE, "on 32 inputs");
 }
 
 static void the_witness_shows_the_same_again(void **state) {

@@ -57,8 +57,10 @@ static void the_reference_agrees_on_every_operation(void **state) {
         for (const struct dt_ir_op *op = module->first; op; op = dt_ir_walk(op, NULL))
             dt_table_put(&used, op->name, op, test_arena());
     }
-    /* The pinned release does not have this one yet. */
-    dt_table_put(&used, "tt.approx_divf", &used, test_arena());
+    /* The pinned release does not have these yet. */
+    static const char *const newer[] = {"tt.approx_divf", "tt.atomic_load", "tt.atomic_store"};
+    for (size_t i = 0; i < DT_COUNT(newer); i++)
+        dt_table_put(&used, newer[i], &used, test_arena());
     for (const struct dt_meaning *const *table = dt_dialects; *table; table++)
         for (const struct dt_meaning *row = *table; row->name; row++)
             if (dt_starts_with(row->name, "tt.") &&

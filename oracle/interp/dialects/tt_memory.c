@@ -128,7 +128,9 @@ static void compare_and_swap(struct dt_thread *thread, const struct dt_ir_op *op
 const struct dt_meaning dt_tt_memory_meanings[] = {
     {"tt.advance", advance},
     {"tt.atomic_cas", compare_and_swap},
+    {"tt.atomic_load", load},
     {"tt.atomic_rmw", update},
+    {"tt.atomic_store", store},
     {"tt.descriptor_gather", gather_rows},
     {"tt.descriptor_load", load_block},
     {"tt.descriptor_scatter", scatter_rows},

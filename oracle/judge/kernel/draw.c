@@ -161,12 +161,26 @@ static void draw_strides(const struct dt_kernel_drawer *drawer, struct dt_kernel
 
 /* ---- Contents ---- */
 
-enum contents { DISTINCT, SMALL, POSITIVE, WIDE, EDGES, ZEROS, FEW, PERMUTED, RISING };
+enum contents {
+    DISTINCT,
+    SMALL,
+    POSITIVE,
+    WIDE,
+    EDGES,
+    ZEROS,
+    FEW,
+    PERMUTED,
+    RISING,
+    RUNS,
+    STARTS
+};
 
 static enum contents contents_of(const struct dt_kernel_drawer *drawer, size_t argument) {
-    static const enum contents plain[] = {DISTINCT, DISTINCT, SMALL, SMALL, POSITIVE, WIDE},
-                               awkward[] = {WIDE, EDGES, EDGES, ZEROS, FEW, SMALL},
-                               indices[] = {FEW, FEW, PERMUTED, PERMUTED, RISING, POSITIVE};
+    static const enum contents plain[] = {DISTINCT, DISTINCT, DISTINCT, SMALL,
+                                          SMALL,    POSITIVE, WIDE,     WIDE};
+    static const enum contents awkward[] = {WIDE, EDGES, EDGES, ZEROS, FEW, SMALL, RUNS, STARTS};
+    static const enum contents indices[] = {FEW,    FEW,      PERMUTED, PERMUTED,
+                                            RISING, POSITIVE, RUNS,     STARTS};
     const struct dt_choice choice = drawer->choices[argument];
     const bool is_index = drawer->roles.indices & dt_argument_bit(argument);
     return (choice.is_awkward ? awkward
@@ -192,7 +206,8 @@ static uint64_t content_at(const struct dt_kernel_drawer *drawer, size_t argumen
     case POSITIVE: number = 1 + below(&own, 7); break;
     case WIDE: number = is_float ? below(&own, 33) - 16 : (int64_t)dt_roll(&own, UINT64_MAX); break;
     case EDGES:
-        number = is_float ? below(&own, 3) - 1 : awkward_size(&drawer->roles, &own, drawer->blank.at[argument].item);
+        number = is_float ? below(&own, 3) - 1
+                          : awkward_size(&drawer->roles, &own, drawer->blank.at[argument].item);
         break;
     case ZEROS: break;
     case FEW: number = below(&own, below(&whole, 2) ? block : 2 + below(&whole, 3)); break;
@@ -201,6 +216,9 @@ static uint64_t content_at(const struct dt_kernel_drawer *drawer, size_t argumen
         if (below(&whole, 2)) number %= block;
         break;
     case RISING: number = index * 4 + below(&own, 4); break;
+    /* These two bear out hints on what is loaded. */
+    case RUNS: number = index + block * below(&whole, 3); break;
+    case STARTS: number = block * below(&own, 4); break;
     }
     return is_float ? dt_float_bits((long double)number, type)
                     : (uint64_t)dt_wrapped((uint64_t)number, type.bits);
