@@ -133,6 +133,9 @@ static bool read_json_cases(const struct dt_input_reader *reader, const char *pa
         const struct dt_family *family = name != NULL ? dt_family_named(name, &error) : NULL;
         goes_on = family == NULL ||
                   turn_for_case(reader, family, json_object_get(json, "expect") != NULL, &missing);
+        if (family == &dt_kernel_family && DT_GIVEN(reader->call, DEVICE) &&
+            json_object_get(json, "device") == NULL)
+            json_object_set_new(json, "device", dt_json_text(DT_GIVEN(reader->call, DEVICE)));
         if (cut == DT_CUT_OBJECT) input.any = dt_case_read(json, reader->arena, &error);
         if (goes_on && input.any != NULL &&
             read_labels(json, reader->call->harness.target->name, &input, &error))

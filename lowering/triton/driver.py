@@ -1,8 +1,8 @@
 """Compiles kernels with the Triton that this Python imports. It needs no GPU, and judges nothing.
 
 It reads a `kernel` case, writes its answer, and only then is sent the next; each is one line.
-A case with "trace": true is answered with the module after each pass. With --version it prints
-Triton's version and ends.
+A case with "trace": true is answered with the module after each pass, and one with "dump": true
+has Triton log each pass, so that a crash can name it. With --version it prints Triton's version.
 """
 
 import dataclasses
@@ -48,6 +48,7 @@ UNREACHABLE = r".*\n?UNREACHABLE executed"
 CAUGHT = r"A signal was caught"
 FAULTS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGTRAP)
 PLACE = r'(?:loc\(")?/dev/fd/\d+"?:(\d+):\d+\)?'
+DUMP_HEADING = r"(?m)^// -+// IR Dump Before \S+ \(?([\w-]+).*\n"
 QUOTED_LETTERS = 600
 
 
@@ -101,12 +102,8 @@ def options_of(backend: Any, case: Json, waves: int) -> Any:
 def run_traced(stage: Stage, module: Any, metadata: Json) -> list[tuple[str, str]]:
     """Gives each pass of a stage with the module that it left. Triton prints it before each."""
     read_log()
-    os.environ["MLIR_ENABLE_DUMP"] = "1"
-    try:
-        stage(module, metadata)
-    finally:
-        del os.environ["MLIR_ENABLE_DUMP"]
-    parts = re.split(r"(?m)^// -+// IR Dump Before \S+ \(?([\w-]+).*\n", read_log())
+    stage(module, metadata)
+    parts = re.split(DUMP_HEADING, read_log())
     return list(zip(parts[1::2], [*parts[4::2], module.str_nodebug()]))
 
 
@@ -161,6 +158,7 @@ def first_match(log: str, *patterns: str) -> str:
 
 
 def answer(case: Json) -> Json:
+    os.environ["MLIR_ENABLE_DUMP"] = "1" if case.get("trace") or case.get("dump") else "0"
     try:
         with triton.knobs.amd.scope():
             return compile_case(case)
@@ -193,6 +191,8 @@ def describe_crash(status: int, log: str) -> str:
     passes = re.findall(r"`(\w+)` on '", log)
     if os.WIFSIGNALED(status):
         ending = f"was killed by {signal.Signals(os.WTERMSIG(status)).name}"
+        if dumped := re.findall(DUMP_HEADING, log):
+            log += f"\n{ending[len('was ') :]} in or after {dumped[-1]}"
     else:
         ending = f"crashed in {passes[-1]}" if passes else "crashed"
     said = first_match(log, ABORT, UNREACHABLE, r".+\s*\Z")
@@ -205,7 +205,6 @@ def main() -> None:
         print(triton.__version__)
         return
     os.environ["TRITON_DISABLE_LINE_INFO"] = "1"
-    os.environ.pop("MLIR_ENABLE_DUMP", None)
     with os.fdopen(os.dup(1), "w") as answers, tempfile.TemporaryFile() as log:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)

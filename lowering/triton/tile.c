@@ -3,7 +3,7 @@
 #include "core/case.h"
 #include "core/device.h"
 
-enum { MAX_INPUT_ELEMENTS = 1 << 16, MAX_ELEMENTS_A_THREAD = 256, POINTER_DIVISOR = 16 };
+enum { MAX_INPUT_ELEMENTS = 1 << 16, MAX_ELEMENTS_A_THREAD = 128, POINTER_DIVISOR = 16 };
 
 static const char *joined(const struct dt_ints *list, const char *between, struct dt_arena *arena) {
     const char *text = "";
@@ -48,7 +48,7 @@ static const char *obstacle(const struct dt_tile_writer *writer, int64_t lanes) 
             return "an extent or origin past 31 bits";
     }
     if (dt_ints_product(&window->tile) > MAX_ELEMENTS_A_THREAD * writer->waves * lanes)
-        return "a tile of over 256 elements a thread";
+        return "a tile of over 128 elements a thread";
     return elements_spanned(window) > MAX_INPUT_ELEMENTS ? "a tensor of over 65536 elements" : NULL;
 }
 

@@ -6,6 +6,8 @@
 #include "lowering/exec/python.h"
 #include "lowering/triton/loads.h"
 
+#include <string.h>
+
 #define TRACE_TIMEOUTS 10.0 /* a trace may take this many times the limit for a case */
 
 extern const char dt_triton_driver[];
@@ -24,18 +26,30 @@ static json_t *request_for(const struct dt_case *any) {
     return dt_case_write(&kernel.head);
 }
 
+static struct dt_answer ask_again(struct dt_python_target *triton, const struct dt_case *kernel,
+                                  const char *mode, struct dt_arena *arena) {
+    json_t *request = request_for(kernel);
+    json_object_set_new(request, mode, json_true());
+    struct dt_answer answer = dt_unsupported("");
+    struct dt_error error;
+    dt_python_ask(triton, request, triton->head.options.timeout_seconds * TRACE_TIMEOUTS,
+                  &dt_kernel_family, &answer, arena, &error);
+    return answer;
+}
+
 static void trace(struct dt_kernel_program *program) {
     const struct traceable *own = (const struct traceable *)program;
     program->trace = NULL;
-    json_t *request = request_for(own->kernel);
-    json_object_set_new(request, "trace", json_true());
-    const double seconds = own->triton->head.options.timeout_seconds * TRACE_TIMEOUTS;
-    struct dt_answer answer;
-    struct dt_error error;
-    if (dt_python_ask(own->triton, request, seconds, &dt_kernel_family, &answer, own->arena,
-                      &error) &&
-        answer.kind == DT_ANSWER_PROGRAM)
+    const struct dt_answer answer = ask_again(own->triton, own->kernel, "trace", own->arena);
+    if (answer.kind == DT_ANSWER_PROGRAM)
         program->stages = ((const struct dt_kernel_program *)answer.program)->stages;
+}
+
+/* A signal leaves no words, so the kernel is compiled again with each pass logged. */
+static void name_the_pass(struct dt_python_target *triton, const struct dt_case *kernel,
+                          struct dt_answer *crash, struct dt_arena *arena) {
+    const struct dt_answer again = ask_again(triton, kernel, "dump", arena);
+    if (again.kind == DT_ANSWER_CRASHED) *crash = again;
 }
 
 static bool compile(struct dt_python_target *triton, const struct dt_case *any,
@@ -44,6 +58,8 @@ static bool compile(struct dt_python_target *triton, const struct dt_case *any,
     if (!dt_python_ask(triton, request_for(any), triton->head.options.timeout_seconds,
                        &dt_kernel_family, answer, arena, error))
         return false;
+    if (answer->kind == DT_ANSWER_CRASHED && strstr(answer->text, "; it said: ") == NULL)
+        name_the_pass(triton, any, answer, arena);
     if (answer->kind != DT_ANSWER_PROGRAM) return true;
     const struct dt_kernel_program *program = answer->program;
     if (program->lds_bytes > kernel->device.lds_bytes) { /* as Triton's launcher would */

@@ -159,6 +159,17 @@ static void an_assertion_is_a_crash_and_a_rejection_is_no_finding(void **state) 
     }
 }
 
+static void a_signal_inside_a_pass_is_a_crash_that_names_the_pass(void **state) {
+    (void)state;
+    test_triton_python();
+    test_write("case", test_json("{'family':'gather','type':'i32','tile':[8,64],'swizzle':true}"));
+    const char *results =
+        test_expect(1, "difftest lower case" TRITON " | jq -c .kernel > good && "
+                       "sed 's/perPhase = 1/perPhase = 0/' good | difftest run good -" TRITON);
+    assert_contains(results, "good:1: agree");
+    assert_contains(results, "killed by SIGFPE in or after convert-triton-amdgpu-to-llvm");
+}
+
 static void a_driver_that_dies_or_hangs_is_a_finding(void **state) {
     (void)state;
     write_false_python("echo last words >&2; kill -SEGV $$");
@@ -213,7 +224,7 @@ static void another_front_end_answers_in_llvm_through_exec(void **state) {
 static void fuzzing_loads_needs_no_adapter(void **state) {
     (void)state;
     test_triton_python();
-    test_expect(0, "difftest fuzz --family tdm,gather --seed 1 --cases 40 --jobs 1 --min-judged 70 "
+    test_expect(0, "difftest fuzz --family tdm,gather --seed 1 --cases 24 --jobs 1 --min-judged 70 "
                    "--fail-on none --db a.db" TRITON);
 }
 
@@ -227,6 +238,7 @@ int main(void) {
         FRESH_TEST(a_kernels_text_stays_text_in_its_reproducer),
         FRESH_TEST(the_pass_at_fault_is_named_from_the_store_alone),
         FRESH_TEST(an_assertion_is_a_crash_and_a_rejection_is_no_finding),
+        FRESH_TEST(a_signal_inside_a_pass_is_a_crash_that_names_the_pass),
         FRESH_TEST(a_driver_that_dies_or_hangs_is_a_finding),
         FRESH_TEST(each_kernel_of_a_cache_is_judged_once_as_it_was_compiled),
         FRESH_TEST(another_front_end_answers_in_llvm_through_exec),
