@@ -69,6 +69,8 @@ static const struct command {
      "report on the store as HTML, JUnit XML, SARIF or Markdown"},
     {"faults", "", 0, 0, dt_faults_command, DT_TAKES(JSON),
      "list the past bugs that --target fault:ID puts back"},
+    {"operations", "", 0, 0, dt_operations_command, DT_TAKES(JSON),
+     "list the operations that are interpreted"},
     {"devices", "", 0, 0, dt_devices_command, DT_TAKES(JSON), "list the built-in devices"},
     {"targets", "", 0, 0, dt_targets_command, DT_TAKES(JSON),
      "list the targets, and the compilers that were found"},

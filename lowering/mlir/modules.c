@@ -47,7 +47,7 @@ static void read_output(struct dt_mlir_module *module, const struct dt_mlir_part
     module->generic = without_locations(text, arena);
 }
 
-/* One that ran out of time may only have come after slow ones. */
+/* One that died or ran out of time may owe that to the others, so it is tried again alone. */
 static bool decide(struct dt_mlir_run run, double seconds_each, struct dt_mlir_part *parts,
                    size_t count, struct dt_arena *arena, struct dt_error *error) {
     run.seconds = DT_MLIR_START_SECONDS + seconds_each;
@@ -55,9 +55,8 @@ static bool decide(struct dt_mlir_run run, double seconds_each, struct dt_mlir_p
         run.seconds +=
             (i > 0 ? SECONDS_A_MODULE : 0) + SECONDS_A_BYTE * (double)strlen(parts[i].text);
     if (!dt_mlir_decide_parts(&run, parts, count, arena, error)) return false;
-    for (size_t i = 1; i < count && !dt_stop_requested(); i++)
-        if (parts[i].fate == DT_PART_TIMED_OUT &&
-            !decide(run, seconds_each, &parts[i], 1, arena, error))
+    for (size_t i = 0; count > 1 && i < count && !dt_stop_requested(); i++)
+        if (parts[i].fate >= DT_PART_DIED && !decide(run, seconds_each, &parts[i], 1, arena, error))
             return false;
     return true;
 }

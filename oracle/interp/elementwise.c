@@ -135,7 +135,6 @@ static void inspect_float(struct dt_scalars *scalars, struct dt_element element,
     const double number = dt_real(element, type);
     uint32_t *deeds = &scalars->thread->world->deeds;
     if (element.mark != DT_EXACT) return;
-    if (isnan(number)) *deeds |= DT_DID_MEET_NAN;
     if (!isfinite(number) || (number != 0 && ilogb(number) <= -dt_float_format(type).bias))
         *deeds |= DT_DID_MEET_SPECIAL_FLOAT;
     if (((scalars->flags & DT_NO_NANS) && isnan(number)) ||

@@ -25,7 +25,7 @@ enum dt_deed {
     DT_DID_TRANSFER_FAR = 1 << 1,      /* a vector transfer started at such an index */
     DT_DID_PACK_NARROW_LANES = 1 << 2, /* moved a vector of sub-byte elements to or from a memref */
     DT_DID_MEET_SPECIAL_FLOAT = 1 << 3, /* computed with an infinity, a NaN or a subnormal */
-    DT_DID_MEET_NAN = 1 << 4,
+    DT_DID_SKIP_LOOP = 1 << 4,
 };
 
 struct dt_thread;

@@ -125,6 +125,24 @@ static void a_changed_signature_is_followed(void **state) {
     }
 }
 
+static void what_is_printed_is_followed_to_llvm(void **state) {
+    (void)state;
+    const json_t *lines = judged(
+        0,
+        "func.func private @show(memref<*xf32>) attributes {llvm.emit_c_interface}\n"
+        "func.func private @plain(memref<*xf32>)\n"
+        "func.func @main(%v: vector<2x2xi8>, %b: i1, %h: f16, %m: memref<2xf32>) {\n"
+        "  vector.print %v : vector<2x2xi8>\n  vector.print %b : i1\n  vector.print %h : f16\n"
+        "  vector.print str \"done\"\n"
+        "  %u = memref.cast %m : memref<2xf32> to memref<*xf32>\n"
+        "  call @show(%u) : (memref<*xf32>) -> ()\n  call @plain(%u) : (memref<*xf32>) -> ()\n  "
+        "return\n}\n",
+        "--target mlir-22 --passes "
+        "convert-vector-to-scf,convert-scf-to-cf,convert-vector-to-llvm,convert-to-llvm,reconcile-"
+        "unrealized-casts");
+    assert_string_equal(key_of(lines, 0, "verdict"), "agree");
+}
+
 static void a_script_applies_only_known_passes(void **state) {
     (void)state;
 #define SCRIPT(pass)                                                                             \
@@ -163,7 +181,7 @@ static void one_function_that_fails_a_pass_costs_only_itself(void **state) {
 
 static void an_exec_target_gets_functions_only_on_request(void **state) {
     (void)state;
-    test_write("wrong.sh", "while read -r line; do echo \"$line\" | jq -c '{mlir: (.ir | "
+    test_write("wrong.sh", "while read -r line; do printf %s \"$line\" | jq -c '{mlir: (.ir | "
                            "sub(\"mulf\"; \"addf\"))}'; done\n");
     const json_t *lines = judged(125, SQUARE("f"), "--target 'exec:sh wrong.sh'");
     assert_contains(key_of(lines, 0, "detail"), "--family");
@@ -185,6 +203,13 @@ static void each_case_goes_to_its_usual_target(void **state) {
     assert_contains(output, "3 cases: 3 agree");
 }
 
+static void the_manual_lists_the_operations(void **state) {
+    (void)state;
+    test_expect(
+        0, "difftest operations > table && grep -q '`transfer_read`' table && "
+           "sed -n '/^| dialect | operations/,$p' \"$SOURCE/docs/operations.md\" | diff - table");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(a_finding_is_shrunk_and_keeps_its_witness),
@@ -192,10 +217,12 @@ int main(void) {
         FRESH_TEST(a_private_function_is_judged_through_its_callers),
         FRESH_TEST(the_released_families_keep_their_functions),
         FRESH_TEST(a_changed_signature_is_followed),
+        FRESH_TEST(what_is_printed_is_followed_to_llvm),
         FRESH_TEST(a_script_applies_only_known_passes),
         FRESH_TEST(one_function_that_fails_a_pass_costs_only_itself),
         FRESH_TEST(an_exec_target_gets_functions_only_on_request),
         FRESH_TEST(each_case_goes_to_its_usual_target),
+        FRESH_TEST(the_manual_lists_the_operations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,7 +20,7 @@ static void a_function_of_another_dialect_costs_only_itself(void **state) {
     (void)state;
     test_target("mlir-22");
     test_write("lit.mlir", "func.func @theirs(%x: i8) -> i8 {\n"
-                           "  %y = \"their.op\"(%x) : (i8) -> i8\n  return %y : i8\n}\n"
+                           "  %y = \"their.op\"(%x) ({}) : (i8) -> i8\n  return %y : i8\n}\n"
                            "func.func @ours(%x: i8) -> i8 {\n"
                            "  %y = arith.subi %x, %x : i8\n  return %y : i8\n}\n");
     const char *lines = test_expect(0, "difftest run lit.mlir");

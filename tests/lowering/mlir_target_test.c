@@ -17,8 +17,9 @@ static struct dt_mlir_entries read_source(struct dt_target *target, const char *
 
 static struct dt_case *read_case(struct dt_target *target, const char *text, const char *pipeline) {
     struct dt_mlir_entry entry = read_source(target, text, pipeline).at[0];
-    if (!entry.any) fail_msg("%s", entry.error ? entry.error : entry.unsupported);
-    return entry.any;
+    if (!entry.plain)
+        fail_msg("%s", entry.error ? entry.error : "neither fold nor vector takes it");
+    return entry.plain;
 }
 
 static void assert_outcome(struct dt_target *target, const char *text, const char *pipeline,
@@ -102,9 +103,10 @@ static void a_file_is_read_part_by_part(void **state) {
         "func.func @h(%x: i8) -> i8 { return %x : i8 } }",
         NULL);
     assert_int_equal(entries.count, 4);
-    assert_non_null(entries.at[0].any);
+    assert_non_null(entries.at[0].plain);
     assert_contains(entries.at[1].error, "'arith.nothing' is unknown");
-    assert_string_equal(entries.at[2].unsupported, "math.ctpop");
+    assert_null(entries.at[2].plain);
+    assert_string_equal(entries.at[2].any->family->name, "function");
     assert_string_equal(entries.at[3].function, "h");
     static const size_t lines[] = {3, 6, 9, 12};
     for (size_t i = 0; i < DT_COUNT(lines); i++)

@@ -45,6 +45,8 @@ static const struct assumption {
     /* "complex-range": these two do not handle infinities and NaNs. */
     {"complex-range=basic", .deeds = DT_DID_MEET_SPECIAL_FLOAT},
     {"complex-range=none", .deeds = DT_DID_MEET_SPECIAL_FLOAT},
+    /* Hoisting.h: only verify_non_zero_trip makes it check that the loop runs. */
+    {"hoist_redundant_vector_transfers", "verify_non_zero_trip", .deeds = DT_DID_SKIP_LOOP},
     /* FuncTransformOps.td: it puts a call, to whatever the script names, in an operation's place.
      */
     {"transform.func.cast_and_call", .unjudged = "a script that replaces an operation by a call"},
@@ -54,7 +56,8 @@ static const struct assumption {
 
 static void take_signs(struct dt_assumptions *assumptions, const char *text, const char *pipeline) {
     for (const struct assumption *row = rows; row < rows + DT_COUNT(rows); row++) {
-        if (!strstr(text, row->sign) || (row->exception && strstr(pipeline, row->exception)))
+        if (!strstr(text, row->sign)) continue;
+        if (row->exception && (strstr(text, row->exception) || strstr(pipeline, row->exception)))
             continue;
         assumptions->deeds |= row->deeds;
         assumptions->reorders_floats |= row->reorders_floats;
@@ -64,11 +67,12 @@ static void take_signs(struct dt_assumptions *assumptions, const char *text, con
 
 static void take_op(struct dt_assumptions *assumptions, const struct dt_ir_op *op,
                     const char *pipeline) {
-    take_signs(assumptions, op->name, pipeline);
-    if (dt_ir_attribute(op, "skip_analysis")) take_signs(assumptions, "skip_analysis", pipeline);
+    const char *text = op->name;
     for (size_t i = 0; i < op->attributes.count; i++)
         if (strcmp(op->attributes.at[i].name, "sym_name") != 0)
-            take_signs(assumptions, op->attributes.at[i].text, pipeline);
+            text = dt_arena_printf(op->module->arena, "%s %s %s", text, op->attributes.at[i].name,
+                                   op->attributes.at[i].text);
+    take_signs(assumptions, text, pipeline);
     const struct dt_ir_numbers *sizes = dt_ir_op_ints(op, "static_vector_sizes");
     if (!sizes || sizes->count == 0) return;
     if (assumptions->vectorization_count == DT_MAX_VECTORIZATIONS)
@@ -184,7 +188,11 @@ void dt_run_under(struct dt_thread *thread, const struct dt_assumptions *assumpt
         ++*operations;
         const struct dt_ir_op *op = thread->frame->next;
         if (assumptions->deeds & DT_DID_USE_WIDE_INDEX) note_wide_indices(thread, op);
+        const struct dt_frame *frame = thread->frame;
         dt_step(thread);
+        if ((assumptions->deeds & DT_DID_SKIP_LOOP) && thread->frame == frame &&
+            strstr(op->name, ".for"))
+            thread->world->deeds |= DT_DID_SKIP_LOOP;
         if (thread->frame) check_extents_are_sound(thread, op);
         if (assumptions->vectorization_count > 0 && thread->frame)
             check_vector_sizes(thread, assumptions, op);

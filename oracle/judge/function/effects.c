@@ -1,5 +1,6 @@
 /* An effect is what the outside sees and does. The source's are recorded, with drawn answers; the
  * program must make the same ones in the same order, and gets the same answers. */
+#include "oracle/judge/function/calls.h"
 #include "oracle/judge/function/run.h"
 
 #include <string.h>
@@ -13,15 +14,6 @@ static bool is_effect(const struct dt_pairing *pairing, const struct dt_ir_op *o
         if (strcmp(pairing->unregistered.at[i], name) == 0)
             return op->regions.count == 0 && op->successors.count == 0 && op->next;
     return false;
-}
-
-static struct dt_ports operand_ports(struct dt_thread *thread, const struct dt_ir_op *op,
-                                     struct dt_data like) {
-    struct dt_value **values =
-        dt_run_memory(thread, (int64_t)(op->operands.count * sizeof *values));
-    for (size_t i = 0; i < op->operands.count; i++)
-        values[i] = (struct dt_value *)dt_operand(thread, op, i);
-    return dt_ports_of(thread, NULL, values, op->operands.count, like);
 }
 
 /* Gives the effect's results, and what it writes, to whichever side is running. */
@@ -90,10 +82,13 @@ static bool may_write(const struct dt_thread *thread, const struct dt_lodging *l
     return lodging->memref.item && buffer && !buffer->is_read_only && !buffer->watch;
 }
 
-static void record(struct dt_paired_run *run, const struct dt_ir_op *op, const char *name) {
-    struct dt_thread *thread = &run->thread;
-    struct dt_ports ports = operand_ports(thread, op, (struct dt_data){0});
-    struct dt_effect effect = {name, {ports.count}, {op->results.count}, .group = group_of(thread)};
+static void record(struct dt_thread *thread, const struct dt_outside_call *call) {
+    struct dt_paired_run *run = thread->world->host;
+    const struct dt_ir_op *op = call->op;
+    struct dt_ports ports =
+        dt_ports_of(thread, NULL, call->operands, call->count, (struct dt_data){0});
+    struct dt_effect effect = {
+        call->name, {ports.count}, {op->results.count}, .group = group_of(thread)};
     struct dt_lodging *lodgings = dt_run_memory(thread, (int64_t)(ports.count * sizeof *lodgings));
     struct dt_datum *data =
         dt_run_memory(thread, (int64_t)((2 * ports.count + op->results.count + 1) * sizeof *data));
@@ -121,12 +116,20 @@ static _Noreturn void diverge(struct dt_paired_run *run, const char *what, const
     dt_stop(&run->thread, DT_END_DIVERGED, "an effect differs");
 }
 
-static bool matches(struct dt_paired_run *run, const struct dt_ir_op *op,
+static bool matches(struct dt_paired_run *run, const struct dt_outside_call *call,
                     const struct dt_effect *effect, struct dt_lodging *lodgings) {
     struct dt_thread *thread = &run->thread;
-    struct dt_ports ports = operand_ports(thread, op, effect->operands);
-    if (ports.count != effect->operands.count && op->name != effect->name && effect->name[0] != '@')
-        diverge(run, effect->name, " has another number of operands");
+    struct dt_ports ports =
+        dt_ports_of(thread, NULL, call->operands, call->count, effect->operands);
+    if (strcmp(effect->name, call->name) != 0) return false;
+    /* An unregistered operation keeps its operands' types, so others make it another. */
+    for (size_t i = 0; call->name[0] != '@' && i < DT_MAX(ports.count, effect->operands.count); i++)
+        if (ports.count != effect->operands.count ||
+            ports.types[i]->container != effect->operands.at[i].type->container ||
+            !dt_type_equal(ports.types[i]->element, effect->operands.at[i].type->element)) {
+            if (effect->group == 0) dt_not_modelled(thread, "changed operands");
+            return false;
+        }
     for (size_t i = 0; i < effect->operands.count; i++) {
         const struct dt_datum *expected = &effect->operands.at[i];
         const struct dt_datum actual =
@@ -155,27 +158,27 @@ static bool is_known_to_source(const struct dt_paired_run *run, const char *name
     return name[0] != '@' || dt_ir_lookup(dt_ir_entry(source, 0)->first, name);
 }
 
-static bool replay(struct dt_paired_run *run, const struct dt_ir_op *op, const char *name) {
-    if (!is_known_to_source(run, name)) return false;
+static void replay(struct dt_thread *thread, const struct dt_outside_call *call) {
+    struct dt_paired_run *run = thread->world->host;
+    const char *name = call->name;
+    if (!is_known_to_source(run, name)) dt_stop(thread, DT_END_UNSUPPORTED, "%s", name);
     struct dt_effect *first = run->effects.at + run->next_effect,
                      *end = run->effects.at + run->effects.count;
     if (first == end) diverge(run, name, " happens, which it does not in the source");
     struct dt_lodging *lodgings =
-        dt_run_memory(&run->thread, (int64_t)(op->operands.count * sizeof *lodgings));
+        dt_run_memory(&run->thread, (int64_t)((call->count + 1) * sizeof *lodgings));
     for (struct dt_effect *effect = first;
          effect == first || (effect < end && effect->group != 0 && effect->group == first->group);
          effect++) {
         dt_spend(&run->thread, 1);
-        if (effect->is_matched || strcmp(effect->name, name) != 0 ||
-            !matches(run, op, effect, lodgings))
-            continue;
+        if (effect->is_matched || !matches(run, call, effect, lodgings)) continue;
         effect->is_matched = run->has_compared = true;
         run->difference = (struct dt_difference){0};
         while (run->next_effect < run->effects.count &&
                run->effects.at[run->next_effect].is_matched)
             run->next_effect++;
-        answer(&run->thread, op, effect, lodgings);
-        return true;
+        answer(thread, call->op, effect, lodgings);
+        return;
     }
     for (const struct dt_effect *effect = run->effects.at; first->group != 0 && effect < end;
          effect++)
@@ -187,10 +190,9 @@ static bool replay(struct dt_paired_run *run, const struct dt_ir_op *op, const c
 }
 
 bool dt_run_effect(struct dt_thread *thread, const struct dt_ir_op *op, const char *name) {
-    struct dt_paired_run *run = thread->world->host;
+    const struct dt_paired_run *run = thread->world->host;
     if (!is_effect(run->pairing, op, name)) return false;
-    if (!thread->world->is_source) return replay(run, op, name);
-    record(run, op, name);
+    dt_each_outside_call(thread, op, name, thread->world->is_source ? record : replay);
     return true;
 }
 

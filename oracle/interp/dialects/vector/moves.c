@@ -51,10 +51,6 @@ static void to_elements(struct dt_thread *thread, const struct dt_ir_op *op) {
 }
 
 static void print(struct dt_thread *thread, const struct dt_ir_op *op) {
-    const char *punctuation = dt_ir_attribute(op, "punctuation");
-    /* Lowering prints a vector piece by piece: the same text, but other effects. */
-    if (punctuation && !dt_ir_has_word(punctuation, "newline"))
-        dt_not_modelled(thread, "punctuation");
     if (!thread->world->effect || !thread->world->effect(thread, op, op->name))
         dt_stop(thread, DT_END_UNSUPPORTED, "%s", op->name);
 }
