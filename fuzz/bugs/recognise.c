@@ -11,7 +11,7 @@
 
 enum {
     OWN_HITS_A_STRAY = 16, /* a cause that comes more often would have shown beside the bug */
-    FREE_CORNERS = 2,      /* before the hits of a finding make room for any */
+    FREE_STRAYS = 2,       /* before the hits of a finding make room for any */
     STRIKES = 6,           /* fewer may be shrinking that ended in a corner */
     CASES_A_CHECK = 500,   /* on an outside target, where shrinking takes seconds */
 };
@@ -66,8 +66,14 @@ static bool goes_wrong_alike(const struct dt_condition *condition,
     return fields > 0 && (evidence->is_compared || fields < condition->terms.count);
 }
 
+/* How many hits that meet no condition of their own can still be called rare. */
+static uint64_t allowance(uint64_t own_hits) {
+    return FREE_STRAYS + own_hits / OWN_HITS_A_STRAY;
+}
+
 static bool can_take_stray(const struct dt_bug *bug) {
-    return dt_is_accepted(bug->state) && bug->strays * OWN_HITS_A_STRAY < bug->own_hits;
+    return dt_is_accepted(bug->state) && bug->own_hits > 0 &&
+           bug->strays < allowance(bug->own_hits);
 }
 
 /* Which byte goes wrong first is chance, so a bug shows under a rare cause now and then. */
@@ -117,14 +123,44 @@ static void reopen_if_far_lighter(struct dt_entry *entry, const struct dt_case *
     entry->is_shrunk = false;
 }
 
+static bool has_room_for_check(const struct dt_ledger *ledger, const struct dt_target *target) {
+    return target->is_built_in ||
+           (ledger->checks < STRIKES + ledger->cases / CASES_A_CHECK && !is_short_of_time(ledger));
+}
+
+/* It goes wrong in the same fields or words, or has all that the case needs but for sizes. */
+static bool is_nearly_met(const struct dt_condition *condition,
+                          const struct dt_evidence *evidence) {
+    bool has_symptom = false, has_needs = true;
+    for (size_t i = 0; i < condition->terms.count; i++) {
+        const struct dt_term *term = &condition->terms.at[i];
+        const bool is_symptom = term->kind == DT_TERM_DIFFERS || term->kind == DT_TERM_SAYS;
+        const bool holds = dt_term_holds(term, evidence);
+        if (is_symptom && !holds) return false;
+        has_symptom |= is_symptom;
+        has_needs &= holds || dt_is_about_size(term);
+    }
+    /* Every silent death has the same words, and a condition that a person wrote means itself. */
+    return condition->needs_nothing_else &&
+           (has_needs || (has_symptom && !dt_starts_with(evidence->said, "killed by") &&
+                          !dt_starts_with(evidence->said, "exited with")));
+}
+
+static struct dt_bug *bug_nearly_met(const struct dt_entry *entry,
+                                     const struct dt_evidence *evidence) {
+    for (size_t i = 0; i < entry->bugs.count; i++)
+        if (dt_is_accepted(entry->bugs.at[i]->state) &&
+            is_nearly_met(&entry->bugs.at[i]->condition, evidence))
+            return entry->bugs.at[i];
+    return NULL;
+}
+
 /* A narrower bug meets the condition of a wider one that has gone. Only shrinking shows that.
  * For a bug that is still open, the check makes sure that it was not learnt from a corner. */
 static bool wants_check(const struct dt_ledger *ledger, const struct dt_target *target,
                         const struct dt_match *match) {
     return match->bug->condition.needs_nothing_else && !match->entry->is_checked &&
-           !target->is_recorded &&
-           (target->is_built_in || (ledger->checks < STRIKES + ledger->cases / CASES_A_CHECK &&
-                                    !is_short_of_time(ledger)));
+           !target->is_recorded && has_room_for_check(ledger, target);
 }
 
 static enum dt_next_step step_for_bug(struct dt_ledger *ledger, const struct dt_target *target,
@@ -164,6 +200,12 @@ static enum dt_next_step by_cause(struct dt_ledger *ledger, const struct dt_harn
         match->bug = alike->bug;
         return DT_ONLY_COUNT;
     }
+    struct dt_bug *nearest = bug_nearly_met(entry, &evidence);
+    if (nearest != NULL && !has_room_for_check(ledger, harness->target)) {
+        match->bug = nearest;
+        return entry->is_stored ? DT_ONLY_COUNT : DT_CONFIRM_AND_STORE;
+    }
+    ledger->checks += nearest != NULL;
     const bool can_wait = dt_entry_has_accepted_bug(entry)
                               ? dt_class_of(signature.outcome) == DT_CLASS_MISSED
                               : entry->is_shrunk;
@@ -270,9 +312,7 @@ static struct dt_bug *bug_nearby(const struct dt_ledger *ledger, struct dt_entry
         if (busiest == NULL || bug->own_hits > busiest->own_hits) busiest = bug;
     }
     if (busiest == NULL) return NULL;
-    if (is_nothing_new(entry, needed) &&
-        entry->corners++ < FREE_CORNERS + own_hits / OWN_HITS_A_STRAY)
-        return busiest;
+    if (is_nothing_new(entry, needed) && entry->corners++ < allowance(own_hits)) return busiest;
     struct dt_match elsewhere = {entry};
     return match_stray(ledger, entry->signature.outcome, evidence, &elsewhere) ? busiest : NULL;
 }
