@@ -32,6 +32,8 @@ struct dt_target {
                   struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error);
     /* May be NULL. IR in the form that people write it in, or NULL if the target cannot say. */
     const char *(*respell)(struct dt_target *target, const char *text, struct dt_arena *arena);
+    /* May be NULL. The reverse: IR in generic form, even if compiling it would crash. */
+    const char *(*spell_out)(struct dt_target *target, const char *text, struct dt_arena *arena);
     /* Ends a process that it keeps between calls, so that the next case meets a fresh one. NULL if
      * it keeps none. */
     void (*restart)(struct dt_target *target);

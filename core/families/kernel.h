@@ -5,6 +5,9 @@
 #include "core/arguments.h"
 #include "core/family.h"
 
+/* For a scope's `lacks`: the operations and the syntax that came with these releases of Triton. */
+enum { DT_KERNEL_HAS_3_6 = 1 << 0, DT_KERNEL_HAS_3_7 = 1 << 1, DT_KERNEL_HAS_3_8 = 1 << 2 };
+
 enum dt_kernel_vendor { DT_KERNEL_AMD, DT_KERNEL_NVIDIA };
 
 /* Only the built-in ones exist: gfx942, gfx950, gfx1250, sm80 and sm90. */

@@ -260,6 +260,18 @@ static void sweep(struct edit *edit, const size_t *uses_before, size_t count_bef
     }
 }
 
+/* The other arguments keep their attributes, such as a kernel's hints. */
+static void drop_argument_attributes(struct dt_ir_op *function, size_t place) {
+    const struct dt_words *entries = dt_ir_op_list(function, "arg_attrs");
+    struct dt_arena *arena = function->module->arena;
+    const char *kept = "";
+    for (size_t i = 0; entries && i < entries->count; i++)
+        if (i != place)
+            kept = dt_arena_printf(arena, "%s%s%s", kept, *kept ? ", " : "", entries->at[i]);
+    if (entries)
+        dt_ir_set_attribute(function, "arg_attrs", *kept ? dt_arena_printf(arena, "[%s]", kept) : NULL);
+}
+
 static struct dt_arguments drop_unused_arguments(struct edit *edit) {
     struct dt_arguments kept = edit->reduction->arguments;
     struct dt_ir_block *entry = entry_of(edit);
@@ -273,6 +285,7 @@ static struct dt_arguments drop_unused_arguments(struct edit *edit) {
     for (size_t i = entry->arguments.count; i-- > 0;) {
         if (uses[entry->arguments.at[i].id] > 0) continue;
         dt_ir_erase_argument(entry, i);
+        drop_argument_attributes(edit->function, i);
         if (kept.are_given)
             memmove(&kept.at[i], &kept.at[i + 1], (--kept.count - i) * sizeof *kept.at);
     }

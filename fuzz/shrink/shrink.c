@@ -16,6 +16,8 @@ enum {
     BUDGET_CRASH = 2000, /* each that crashes costs the target a restart */
     BUDGET_TIMEOUT = 6,  /* each costs the whole time limit */
     BUDGET_TEXT = 2400,  /* each is read, compiled and interpreted */
+    BUDGET_COSTLY = 400, /* each is compiled alone, in a tenth of a second */
+    BUDGET_COSTLY_CRASH = 80,
     MAX_BATCH = 600,
     FIRST_TEXT_BATCH = 32,
     FIRST_CRASH_BATCH = 8,
@@ -28,6 +30,7 @@ struct shrinker {
     const struct dt_scope *scope;
     struct dt_case *best;
     size_t budget;
+    uint64_t last_gain; /* in weight, of the latest round; 0 before the first */
     struct dt_arena round, trial;
 };
 
@@ -180,6 +183,23 @@ static struct dt_case *best_of(struct shrinker *shrinker, const struct dt_candid
     return merges.list.count > 0 ? merges.list.at[0] : failing->list.at[0];
 }
 
+static bool is_costly(const struct dt_target *target, const struct dt_case *any) {
+    return any->family->usual_target != NULL && target->batch == 1;
+}
+
+/* Edits that gain more than the last one did were tried before it, so they go to the back. */
+static void resume(struct shrinker *shrinker, struct dt_candidates *candidates) {
+    const uint64_t weight = dt_case_weight(shrinker->best);
+    const size_t count = candidates->list.count;
+    struct dt_case **sorted = candidates->list.at;
+    size_t first = 0;
+    while (first < count && weight - dt_case_weight(sorted[first]) > shrinker->last_gain)
+        first++;
+    candidates->list.at = DT_NEW(&shrinker->round, struct dt_case *, count);
+    for (size_t i = 0; i < count; i++)
+        candidates->list.at[i] = sorted[(first + i) % count];
+}
+
 static bool improve(struct shrinker *shrinker, bool jointly) {
     const struct dt_family *family = shrinker->best->family;
     const struct dt_generator *generator = dt_generators[family->id];
@@ -194,9 +214,11 @@ static bool improve(struct shrinker *shrinker, bool jointly) {
         if (generator->simplify != NULL) generator->simplify(shrinker->best, scope, &candidates);
     }
     sift(shrinker, &candidates);
+    if (is_costly(candidates.target, shrinker->best)) resume(shrinker, &candidates);
     keep_failing(shrinker, &candidates);
     if (candidates.list.count == 0) return false;
     const struct dt_case *best = best_of(shrinker, &candidates);
+    shrinker->last_gain = dt_case_weight(shrinker->best) - dt_case_weight(best);
     shrinker->best = holds_text(shrinker) ? dt_case_keep(best, shrinker->wanted.arena)
                                           : memcpy(shrinker->best, best, family->case_record.bytes);
     return true;
@@ -222,6 +244,8 @@ static size_t budget_for(const struct dt_target *target, const struct dt_trial *
     const enum dt_outcome outcome = trial->verdict.outcome;
     if (outcome == DT_TIMEOUT) return BUDGET_TIMEOUT;
     if (target->is_built_in) return BUDGET_BUILT_IN;
+    if (is_costly(target, trial->any))
+        return outcome == DT_CRASH ? BUDGET_COSTLY_CRASH : BUDGET_COSTLY;
     if (outcome == DT_CRASH) return BUDGET_CRASH;
     return trial->any->family->usual_target != NULL ? BUDGET_TEXT : BUDGET_OUTSIDE;
 }
@@ -240,6 +264,7 @@ struct dt_attempt dt_shrink(const struct dt_harness *harness, const struct dt_at
     };
     /* Sampled assignments are far cheaper, and will do if they show the divergence. */
     shrinker.terms.thorough = false;
+    shrinker.terms.needs_no_cause = dt_is_named_by_shrinking(trial);
     shrinker.terms.thorough = !still_fails(&shrinker, trial->any, &attempt->answer, false);
     const struct dt_generator *generator = dt_generators[trial->any->family->id];
     if (generator->unfold != NULL) {

@@ -2,7 +2,8 @@
 
 It reads a `kernel` case, writes its answer, and only then is sent the next; each is one line.
 A case with "trace": true is answered with the module after each pass, and one with "dump": true
-has Triton log each pass, so that a crash can name it. With --version it prints Triton's version.
+has Triton log each pass, so that a crash can name it. One with "form", "custom" or "generic", is
+not compiled: its `source` is the kernel in that form. With --version it prints Triton's version.
 """
 
 import dataclasses
@@ -128,7 +129,11 @@ def compile_case(case: Json) -> Json:
     module = parse(case["ir"], context)
     if not module.get_entry_func_name():
         raise ValueError("the module has no public tt.func")
+    if case.get("form") == "custom":
+        return {"llvm": "", "source": module.str_nodebug()}
     source = generic_form(case["ir"], context)
+    if case.get("form") == "generic":
+        return {"llvm": "", "source": source}
     stated_waves = module.get_int_attr("ttg.num-warps")
     waves = stated_waves or case["waves"]
     options = options_of(backend, case, waves)

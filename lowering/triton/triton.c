@@ -3,6 +3,7 @@
 #include "core/case.h"
 #include "core/clock.h"
 #include "core/families/kernel.h"
+#include "core/json.h"
 #include "lowering/exec/python.h"
 #include "lowering/triton/loads.h"
 
@@ -95,6 +96,28 @@ static bool lower(struct dt_target *target, const struct dt_case *const *cases, 
     return true;
 }
 
+static const char *in_form(struct dt_target *target, const char *form, const char *text,
+                           struct dt_arena *arena) {
+    /* The device only decides which dialects are loaded. */
+    const char *device = strstr(text, "\"cuda:") != NULL ? "sm80" : "gfx942";
+    struct dt_answer answer;
+    struct dt_error error;
+    if (!dt_python_ask((struct dt_python_target *)target,
+                       json_pack("{ss ss so}", "form", form, "device", device, "ir", dt_json_text(text)),
+                       target->options.timeout_seconds, &dt_kernel_family, &answer, arena, &error) ||
+        answer.kind != DT_ANSWER_PROGRAM)
+        return NULL;
+    return ((const struct dt_kernel_program *)answer.program)->source;
+}
+
+static const char *respell(struct dt_target *target, const char *text, struct dt_arena *arena) {
+    return in_form(target, "custom", text, arena);
+}
+
+static const char *spell_out(struct dt_target *target, const char *text, struct dt_arena *arena) {
+    return in_form(target, "generic", text, arena);
+}
+
 enum dt_opening dt_triton_open(const struct dt_target_options *options, struct dt_target **target,
                                struct dt_error *error) {
     static const struct dt_python_compiler compiler = {"triton", "triton", dt_triton_driver};
@@ -103,8 +126,14 @@ enum dt_opening dt_triton_open(const struct dt_target_options *options, struct d
     if (opening != DT_OPENED) return opening;
     struct dt_python_target *triton = (struct dt_python_target *)*target;
     triton->head.lower = lower;
+    triton->head.respell = respell;
+    triton->head.spell_out = spell_out;
+    const long release = dt_triton_release(triton->major, triton->minor);
     triton->head.scope.of[DT_FAMILY_kernel].included = true;
-    dt_triton_scope_loads(&triton->head.scope, dt_triton_release(triton->major, triton->minor),
+    triton->head.scope.of[DT_FAMILY_kernel].lacks = (release < 306 ? DT_KERNEL_HAS_3_6 : 0) |
+                                                    (release < 307 ? DT_KERNEL_HAS_3_7 : 0) |
+                                                    (release < 308 ? DT_KERNEL_HAS_3_8 : 0);
+    dt_triton_scope_loads(&triton->head.scope, release,
                           &triton->head.arena);
     return DT_OPENED;
 }

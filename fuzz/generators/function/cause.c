@@ -2,10 +2,10 @@
  * "scf-for-loop-peeling: scf.for". One bug should have few causes, and two bugs not the same. */
 #include "fuzz/generators/function/parts.h"
 
-#include "ir/scan.h"
+#include "fuzz/ir/operations.h"
 #include "lowering/mlir/pipeline.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 /* A case needs some operations only to show a value, and any others would do as well. So only those
  * of the first rank that it has are named. */
@@ -36,31 +36,6 @@ static enum rank rank_of(const char *name) {
                : SHAPES_THE_BUG;
 }
 
-static int by_text(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-/* Read from the text, which a case that crashed the tool has too: a word with a dot in it, at the
- * start of a line or after the names of its results. */
-static struct dt_words operations_in(const char *text, struct dt_arena *arena) {
-    struct dt_words names = {0};
-    for (const char *at = text; *at; at += strcspn(at, "\n{"), at += *at != '\0') {
-        at += strspn(at, " \t");
-        if (*at == '%') at += strcspn(at, "=\n");
-        at += strspn(at, "= \"");
-        size_t length = 0;
-        while (dt_scan_is_word(at[length]))
-            length++;
-        const bool is_attribute =
-            strncmp(at + length, " =", 2) == 0 || at[length] == '}' || at[length] == ',';
-        if (memchr(at, '.', length) && !is_attribute && !dt_scan_is_digit(*at))
-            *DT_APPEND(arena, names.at, names.count) = dt_arena_text(arena, at, length);
-        if (*at == '/') at += strcspn(at, "\n");
-    }
-    if (names.count > 0) qsort((void *)names.at, names.count, sizeof *names.at, by_text);
-    return names;
-}
-
 static const char *passes_of(const struct dt_function_case *function, struct dt_arena *arena) {
     const struct dt_words names = dt_mlir_pipeline_names(function->passes, arena);
     const char *text = "";
@@ -72,7 +47,7 @@ static const char *passes_of(const struct dt_function_case *function, struct dt_
 const char *dt_function_name_cause(const struct dt_trial *trial, const struct dt_answer *answer) {
     (void)answer;
     const struct dt_function_case *function = (const struct dt_function_case *)trial->any;
-    const struct dt_words names = operations_in(function->ir, trial->arena);
+    const struct dt_words names = dt_operations_in(function->ir, trial->arena);
     const bool runs_script = strstr(function->passes, "transform");
     enum rank first = COMPUTES;
     for (size_t i = 0; i < names.count; i++)
@@ -96,8 +71,6 @@ bool dt_function_resembles(const struct dt_trial *trial, const struct dt_answer 
     const struct dt_function_case *function = (const struct dt_function_case *)trial->any;
     const size_t length = strcspn(cause, ":");
     const char *passes = passes_of(function, trial->arena);
-    if (cause[length] != ':' || !memmem(passes, strlen(passes), cause, length)) return false;
-    for (const char *name = cause + length + 1; *name++ == ' '; name += strcspn(name, " "))
-        if (!memmem(function->ir, strlen(function->ir), name, strcspn(name, " "))) return false;
-    return true;
+    return cause[length] == ':' && memmem(passes, strlen(passes), cause, length) &&
+           dt_has_operations(function->ir, cause + length + 1);
 }

@@ -9,4 +9,16 @@
 void dt_kernel_compose(struct dt_choices *choices, const struct dt_family_scope *scope,
                        struct dt_case *any, struct dt_arena *arena);
 
+/* simplify.c */
+const struct dt_case *dt_kernel_unfold(struct dt_candidates *candidates);
+void dt_kernel_simplify(const struct dt_case *any, const struct dt_family_scope *scope,
+                        struct dt_candidates *candidates);
+void dt_kernel_polish(const struct dt_trial *trial, struct dt_candidates *candidates);
+uint64_t dt_kernel_weight(const struct dt_case *any);
+
+/* cause.c */
+const char *dt_kernel_name_cause(const struct dt_trial *trial, const struct dt_answer *answer);
+bool dt_kernel_resembles(const struct dt_trial *trial, const struct dt_answer *answer,
+                         const char *cause);
+
 #endif

@@ -38,7 +38,7 @@ struct dt_kernel_sketch {
     struct dt_builder b;
     const struct dt_kernel_case *kernel;
     const struct dt_kernel_theme *theme;
-    uint64_t lacks; /* of enum dt_kernel_feature */
+    uint64_t lacks; /* the scope's */
     uint64_t swarm; /* decides which rows of each table are off, for a stretch of cases */
     bool is_ttgir, has_grid, is_callee;
     const struct dt_form *tile; /* the shape and layout that most values have */

@@ -1,0 +1,58 @@
+/* The cause of a finding is the pass at fault and the operations that shrinking leaves, as in
+ * "make_llir: tt.scan". One bug should have few causes, and two bugs not the same. */
+#include "fuzz/generators/kernel/parts.h"
+
+#include "fuzz/ir/builder.h"
+#include "fuzz/ir/operations.h"
+
+#include <string.h>
+
+/* A kernel needs most operations only to make an address or to show a value, and others would do as
+ * well. So only those of the first rank that it has are named. Any other operation is of rank 0. */
+static const char *const ranks[] = {
+    "arith.div arith.rem arith.sh arith.trunc arith.extui arith.select llvm.intr.assume tt.bitcast "
+    "tt.int_to_ptr tt.reshape tt.trans tt.join tt.split ttg.local_alloc ttg.local_store",
+    "arith.min arith.max arith.ori arith.xori arith.cmp arith.subi math. ttg.convert_layout",
+    "arith.andi arith.ext arith.muli tt.broadcast",
+    "arith. tt.addptr",
+    "arith.constant tt.make_range tt.splat tt.expand_dims tt.load tt.store tt.func tt.return "
+    "tt.get_ tt.ptr_to_int tt.reduce.return tt.scan.return scf.yield scf.condition builtin. "
+    "ttg.local_load ttg.local_dealloc ttg.async_commit_group ttg.async_wait ttg.num ttg.target",
+};
+enum { UNNAMED = DT_COUNT(ranks) };
+
+static size_t rank_of(const char *name) {
+    if (dt_is_among(ranks[UNNAMED - 1], name)) return UNNAMED;
+    for (size_t i = 0; i < UNNAMED; i++)
+        if (dt_is_among(ranks[i], name)) return i + 1;
+    return 0;
+}
+
+/* The verdict's cause, which starts with the pass; a race stays apart from a wrong value. */
+static const char *place_of(const struct dt_trial *trial) {
+    const char *cause = trial->verdict.cause;
+    return dt_arena_printf(trial->arena, "%.*s%s:", (int)strcspn(cause, ":"), cause,
+                           strstr(cause, ": race") ? ", race" : "");
+}
+
+const char *dt_kernel_name_cause(const struct dt_trial *trial, const struct dt_answer *answer) {
+    if (answer->kind != DT_ANSWER_PROGRAM) return trial->verdict.cause; /* its message tells */
+    const struct dt_words names =
+        dt_operations_in(((const struct dt_kernel_case *)trial->any)->ir, trial->arena);
+    size_t first = UNNAMED - 1;
+    for (size_t i = 0; i < names.count; i++)
+        first = DT_MIN(first, rank_of(names.at[i]));
+    const char *cause = place_of(trial);
+    for (size_t i = 0; i < names.count; i++)
+        if (rank_of(names.at[i]) == first && (i == 0 || strcmp(names.at[i], names.at[i - 1]) != 0))
+            cause = dt_arena_printf(trial->arena, "%s %s", cause, names.at[i]);
+    return cause;
+}
+
+bool dt_kernel_resembles(const struct dt_trial *trial, const struct dt_answer *answer,
+                         const char *cause) {
+    if (answer->kind != DT_ANSWER_PROGRAM) return strcmp(cause, trial->verdict.cause) == 0;
+    const char *place = place_of(trial);
+    return dt_starts_with(cause, place) &&
+           dt_has_operations(((const struct dt_kernel_case *)trial->any)->ir, cause + strlen(place));
+}
