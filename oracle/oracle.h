@@ -8,8 +8,8 @@
 /* How answers are to be judged; the same for a whole run. */
 struct dt_terms {
     dt_rule_set waived[DT_FAMILY_COUNT];
-    int32_t fold_depth; /* how deep the target promises to fold constants; 0 for no promise */
-    bool thorough;      /* tries every assignment up to 16 bits, where a campaign samples */
+    int32_t fold_depth;  /* how deep the target promises to fold constants; 0 for no promise */
+    bool thorough;       /* tries every assignment up to 16 bits, where a campaign samples */
     bool needs_no_cause; /* the outcome will do, so a judge may spare a costly search for blame */
 };
 

@@ -269,7 +269,8 @@ static void drop_argument_attributes(struct dt_ir_op *function, size_t place) {
         if (i != place)
             kept = dt_arena_printf(arena, "%s%s%s", kept, *kept ? ", " : "", entries->at[i]);
     if (entries)
-        dt_ir_set_attribute(function, "arg_attrs", *kept ? dt_arena_printf(arena, "[%s]", kept) : NULL);
+        dt_ir_set_attribute(function, "arg_attrs",
+                            *kept ? dt_arena_printf(arena, "[%s]", kept) : NULL);
 }
 
 static struct dt_arguments drop_unused_arguments(struct edit *edit) {

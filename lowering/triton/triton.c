@@ -102,9 +102,10 @@ static const char *in_form(struct dt_target *target, const char *form, const cha
     const char *device = strstr(text, "\"cuda:") != NULL ? "sm80" : "gfx942";
     struct dt_answer answer;
     struct dt_error error;
-    if (!dt_python_ask((struct dt_python_target *)target,
-                       json_pack("{ss ss so}", "form", form, "device", device, "ir", dt_json_text(text)),
-                       target->options.timeout_seconds, &dt_kernel_family, &answer, arena, &error) ||
+    if (!dt_python_ask(
+            (struct dt_python_target *)target,
+            json_pack("{ss ss so}", "form", form, "device", device, "ir", dt_json_text(text)),
+            target->options.timeout_seconds, &dt_kernel_family, &answer, arena, &error) ||
         answer.kind != DT_ANSWER_PROGRAM)
         return NULL;
     return ((const struct dt_kernel_program *)answer.program)->source;
@@ -133,7 +134,6 @@ enum dt_opening dt_triton_open(const struct dt_target_options *options, struct d
     triton->head.scope.of[DT_FAMILY_kernel].lacks = (release < 306 ? DT_KERNEL_HAS_3_6 : 0) |
                                                     (release < 307 ? DT_KERNEL_HAS_3_7 : 0) |
                                                     (release < 308 ? DT_KERNEL_HAS_3_8 : 0);
-    dt_triton_scope_loads(&triton->head.scope, release,
-                          &triton->head.arena);
+    dt_triton_scope_loads(&triton->head.scope, release, &triton->head.arena);
     return DT_OPENED;
 }

@@ -54,5 +54,6 @@ bool dt_kernel_resembles(const struct dt_trial *trial, const struct dt_answer *a
     if (answer->kind != DT_ANSWER_PROGRAM) return strcmp(cause, trial->verdict.cause) == 0;
     const char *place = place_of(trial);
     return dt_starts_with(cause, place) &&
-           dt_has_operations(((const struct dt_kernel_case *)trial->any)->ir, cause + strlen(place));
+           dt_has_operations(((const struct dt_kernel_case *)trial->any)->ir,
+                             cause + strlen(place));
 }

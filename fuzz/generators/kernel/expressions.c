@@ -16,8 +16,8 @@ static dt_val operand(const struct wish *wish) {
 }
 
 static int64_t some_number(struct dt_kernel_sketch *k) {
-    const int64_t power = dt_some_power(k, 1, dt_one_in(&k->b, 3) ? 256 : 16);
-    switch (dt_roll(&k->b, 0, 7)) {
+    const int64_t power = dt_some_power(k, 2, dt_one_in(&k->b, 3) ? 256 : 16);
+    switch (dt_roll(&k->b, -2, 7)) {
     case 4: return power * dt_roll(&k->b, 3, 7);
     case 5: return power + 1;
     case 6: return DT_MAX(power - 1, 1);
@@ -45,23 +45,45 @@ static dt_val uniform(const struct wish *wish) {
     return dt_spread(k, scalar, wish->form);
 }
 
-static dt_val leaf(const struct wish *wish) {
-    struct dt_kernel_sketch *k = wish->k;
+static dt_val scalar_leaf(struct dt_kernel_sketch *k, const struct dt_form *form) {
     struct dt_builder *b = &k->b;
-    const struct dt_form *form = wish->form;
-    dt_val found = dt_find_built(b, is_near, form);
-    if (found && dt_one_in(b, found->is_used ? 3 : 1)) return found;
-    if (form->container == DT_IR_SCALAR) {
-        if (k->turn && dt_one_in(b, 2)) return dt_cast_to(b, k->turn, form->element);
-        if (k->has_grid && dt_one_in(b, 2)) return dt_cast_to(b, dt_program_id(k), form->element);
-        dt_val given = dt_parameter(k, dt_one_in(b, 2) ? form : dt_scalar_form(b, DT_I32));
-        return dt_cast_to(b, given, form->element);
+    if (k->turn && dt_one_in(b, 2)) return dt_cast_to(b, k->turn, form->element);
+    if (k->has_grid && dt_one_in(b, 2)) return dt_cast_to(b, dt_program_id(k), form->element);
+    dt_val given = dt_parameter(k, dt_one_in(b, 2) ? form : dt_scalar_form(b, DT_I32));
+    return dt_cast_to(b, given, form->element);
+}
+
+static int long_axis(struct dt_kernel_sketch *k, const struct dt_extents *shape) {
+    const int one = dt_roll(&k->b, 0, shape->rank - 1), last = shape->rank - 1;
+    return shape->at[last] >= 4 && dt_one_in(&k->b, 2) ? last : one;
+}
+
+/* What the compiler knows most about, and so can be most wrong about: a run that starts at a round
+ * number of either sign, or the steps or the multiples that are made of one. */
+static dt_val tensor_leaf(struct dt_kernel_sketch *k, const struct dt_form *form) {
+    struct dt_builder *b = &k->b;
+    const int axis = long_axis(k, &form->shape);
+    dt_val run = form->shape.rank > 1 && dt_one_in(b, 4)
+                     ? dt_places(k, form)
+                     : dt_range_along(k, form, axis, dt_one_in(b, 8) ? (int)some_number(k) : 0);
+    if (dt_one_in(b, 2)) {
+        const int64_t unit = dt_one_in(b, 4) ? 1 : dt_some_power(k, 4, 64);
+        dt_val start = dt_one_in(b, 4)
+                           ? dt_spread(k, dt_arith_by(k, "muli", dt_some_count(k, 5), unit), form)
+                           : dt_integer(b, run->form, unit * dt_roll(b, 1, 4));
+        run = dt_arith(k, dt_phrase(b, "`addi|subi`"), run, start);
     }
-    if (form->shape.rank > 1 && dt_one_in(b, 3))
-        return dt_cast_to(b, dt_places(k, form), form->element);
-    const int axis = form->shape.rank - 1 - dt_roll(b, 0, form->shape.rank - 1);
-    const int start = dt_one_in(b, 6) ? (int)some_number(k) : 0;
-    return dt_cast_to(b, dt_range_along(k, form, axis, start), form->element);
+    if (dt_one_in(b, 4))
+        run = dt_arith_by(k, run->low >= 0 && dt_one_in(b, 2) ? "divsi" : "muli", run,
+                          dt_some_power(k, 2, 16));
+    return dt_cast_to(b, run, form->element);
+}
+
+static dt_val leaf(const struct wish *wish) {
+    dt_val found = dt_find_built(&wish->k->b, is_near, wish->form);
+    const bool is_scalar = wish->form->container == DT_IR_SCALAR;
+    if (found && dt_one_in(&wish->k->b, !found->is_used ? 1 : is_scalar ? 2 : 6)) return found;
+    return is_scalar ? scalar_leaf(wish->k, wish->form) : tensor_leaf(wish->k, wish->form);
 }
 
 static dt_val binary(const struct wish *wish) {
@@ -75,7 +97,7 @@ static dt_val binary(const struct wish *wish) {
 
 static dt_val division(const struct wish *wish) {
     struct dt_kernel_sketch *k = wish->k;
-    dt_val left = dt_one_in(&k->b, 10) ? uniform(wish) : operand(wish);
+    dt_val left = dt_one_in(&k->b, 16) ? uniform(wish) : operand(wish);
     dt_val right = dt_one_in(&k->b, 8) ? leaf(wish) : uniform(wish);
     if (right->low <= 0 && right->high >= -1)
         right = right->low > -NEAR && right->high < NEAR && wish->form->element.bits > 8
@@ -262,4 +284,30 @@ void dt_assume_something(struct dt_kernel_sketch *k, dt_val scalar) {
     dt_val holds =
         is_swapped ? dt_cmpi(k, predicate, limit, scalar) : dt_cmpi(k, predicate, scalar, limit);
     dt_say(b, "llvm.intr.assume %s", holds->typed);
+}
+
+struct dt_range dt_some_range(struct dt_kernel_sketch *k, int most_turns) {
+    struct dt_builder *b = &k->b;
+    const struct dt_form *scalar = dt_scalar_form(b, DT_I32);
+    const int least_step = dt_one_in(b, 2)   ? 1
+                           : dt_one_in(b, 2) ? dt_some_power(k, 2, 32)
+                                             : dt_roll(b, 2, 6);
+    dt_val step = dt_one_in(b, 5) ? dt_arith_by(k, "addi", dt_some_count(k, 2), least_step)
+                                  : dt_integer(b, scalar, least_step);
+    dt_val start = dt_one_in(b, 4)
+                       ? dt_arith_by(k, "subi", dt_some_count(k, 2 * least_step), dt_roll(b, 0, 2))
+                       : dt_integer(b, scalar, dt_one_in(b, 2) ? dt_roll(b, -4, 8) : 0);
+    /* The end may lie before the start, and need not be a whole number of steps from it. */
+    const int longest = most_turns * least_step;
+    dt_val end = dt_one_in(b, 3) ? dt_integer(b, scalar, start->low + dt_roll(b, 0, longest))
+                                 : dt_arith_by(k, "addi", dt_some_count(k, longest),
+                                               start->low - (dt_one_in(b, 4) ? least_step : 0));
+    const struct dt_type type = dt_one_in(b, 8) ? DT_I64 : DT_I32;
+    dt_val counter = dt_within(dt_name_value(b, dt_scalar_form(b, type)), start->low,
+                               DT_MAX(end->high - 1, start->low));
+    start = dt_cast_to(b, start, type);
+    end = dt_cast_to(b, end, type);
+    step = dt_cast_to(b, step, type);
+    return (struct dt_range){counter, dt_phrase(b, "%s = %s to %s step %s", counter->name,
+                                                start->name, end->name, step->name)};
 }

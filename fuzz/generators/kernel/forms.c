@@ -1,6 +1,8 @@
 /* The shapes and layouts of a kernel's tensors. Every extent is a power of two. */
 #include "fuzz/generators/kernel/sketch.h"
 
+#include <string.h>
+
 enum { MOST_ELEMENTS = 2048 };
 
 int dt_log2(int power) {
@@ -24,7 +26,7 @@ struct dt_extents dt_split_into(struct dt_kernel_sketch *k, int elements, int ra
 }
 
 struct dt_extents dt_some_block_shape(struct dt_kernel_sketch *k, int rank) {
-    static const int in_32nds[] = {128, 128, 128, 64, 64, 256, 32, 16, 8, 2};
+    static const int in_32nds[] = {128, 128, 128, 128, 64, 64, 256, 256, 32, 16, 8, 2};
     const int threads = (int)(k->kernel->waves * k->kernel->device.lanes);
     const int elements = threads * DT_PICK(k->b.choices, in_32nds) / 32;
     return dt_split_into(k, DT_MIN(elements, MOST_ELEMENTS), rank);
@@ -66,6 +68,76 @@ const char *dt_some_blocked(struct dt_kernel_sketch *k, const struct dt_extents 
                      elements, lanes, waves, dt_some_axes(k, shape->rank, order));
 }
 
+/* Each bit of an element's place is given by one bit of its register, lane or wave. */
+static const char *some_linear(struct dt_kernel_sketch *k, const struct dt_extents *shape) {
+    enum { MOST_BITS = 24 };
+    struct dt_builder *b = &k->b;
+    const int lanes = dt_log2((int)k->kernel->device.lanes),
+              threads = lanes + dt_log2((int)k->kernel->waves);
+    const int needed = dt_log2(dt_most_elements(shape));
+    const int count = DT_MAX(needed + dt_one_in(b, 4), threads);
+    int bases[MOST_BITS][DT_MAX_BUILT_RANK] = {{0}}, places[MOST_BITS] = {0}, next = 0;
+    for (int d = 0; d < shape->rank; d++)
+        for (int bit = 1; bit < shape->at[d]; bit *= 2)
+            bases[next++][d] = bit;
+    for (int i = 0; i < count; i++) {
+        const int other = dt_roll(b, 0, i);
+        places[i] = places[other];
+        places[other] = i;
+    }
+    const char *lists[3] = {"", "", ""};
+    for (int i = 0; i < count; i++) {
+        const char **list = &lists[(i >= lanes) + (i >= threads)];
+        if (i < threads || places[i] < needed)
+            *list = dt_and(b, *list, "[%s]", dt_int_list(b, bases[places[i]], shape->rank));
+    }
+    return dt_phrase(b, "#ttg.linear<{register = [%s], lane = [%s], warp = [%s], block = []}>",
+                     lists[2], lists[0], lists[1]);
+}
+
+/* Of a matrix instruction's result or of one of its factors. */
+static const char *some_matrix_layout(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    const struct dt_kernel_device *device = &k->kernel->device;
+    const int down = dt_some_power(k, 1, (int)k->kernel->waves),
+              across = (int)k->kernel->waves / down;
+    const char *layout =
+        device->vendor == DT_KERNEL_NVIDIA
+            ? dt_phrase(b,
+                        "#ttg.nvidia_mma<{versionMajor = 2, versionMinor = 0, warpsPerCTA = [%d, "
+                        "%d], instrShape = [16, 8]}>",
+                        down, across)
+            : dt_phrase(b,
+                        "#ttg.amd_mfma<{version = %d, warpsPerCTA = [%d, %d], instrShape = [`32, "
+                        "32, 8|16, 16, 16`], isTransposed = `true|false`}>",
+                        strcmp(device->head.name, "gfx942") == 0 ? 3 : 4, down, across);
+    return dt_one_in(b, 2)
+               ? dt_phrase(b, "#ttg.dot_op<{opIdx = `0|1`, parent = %s, kWidth = `4|8`}>", layout)
+               : layout;
+}
+
+const char *dt_some_layout(struct dt_kernel_sketch *k, const struct dt_extents *shape) {
+    struct dt_builder *b = &k->b;
+    const struct dt_kernel_device *device = &k->kernel->device;
+    const bool has_matrices = !(k->lacks & DT_KERNEL_HAS_3_6) &&
+                              (device->vendor == DT_KERNEL_NVIDIA || device->lanes == 64);
+    if (dt_one_in(b, 6)) return some_linear(k, shape);
+    if (has_matrices && shape->rank == 2 && dt_one_in(b, 4)) return some_matrix_layout(k);
+    if (shape->rank > 2 || !dt_one_in(b, 6)) return dt_some_blocked(k, shape);
+    struct dt_extents parent = *shape;
+    const int axis = dt_roll(b, 0, parent.rank++);
+    for (int d = parent.rank - 1; d > axis; d--)
+        parent.at[d] = parent.at[d - 1];
+    parent.at[axis] = dt_some_power(k, 1, 8);
+    return dt_phrase(b, "#ttg.slice<{dim = %d, parent = %s}>", axis, dt_some_layout(k, &parent));
+}
+
+bool dt_same_shape(const struct dt_form *a, const struct dt_form *b) {
+    return a->shape.rank == b->shape.rank &&
+           memcmp(a->shape.at, b->shape.at, (size_t)a->shape.rank * sizeof *a->shape.at) == 0 &&
+           (a->shape.rank == 0 || !a->rest || strcmp(a->rest, b->rest) == 0);
+}
+
 const struct dt_form *dt_laid_out(struct dt_kernel_sketch *k, const struct dt_form *form,
                                   const char *layout) {
     struct dt_form changed = *form;
@@ -76,7 +148,7 @@ const struct dt_form *dt_laid_out(struct dt_kernel_sketch *k, const struct dt_fo
 const struct dt_form *dt_tensor_form(struct dt_kernel_sketch *k, struct dt_type element,
                                      const struct dt_extents *shape) {
     const struct dt_form *form = dt_shaped_form(&k->b, DT_IR_TENSOR, element, shape);
-    return k->is_ttgir ? dt_laid_out(k, form, dt_some_blocked(k, shape)) : form;
+    return k->is_ttgir ? dt_laid_out(k, form, dt_some_layout(k, shape)) : form;
 }
 
 const struct dt_form *dt_with_extent(struct dt_kernel_sketch *k, const struct dt_form *form,

@@ -134,3 +134,36 @@ dt_val dt_program_id(struct dt_kernel_sketch *k) {
         dt_make(&k->b, dt_scalar_form(&k->b, DT_I32), "tt.get_program_id x : i32"), 0,
         MOST_PROGRAMS - 1);
 }
+
+dt_val dt_converted(struct dt_kernel_sketch *k, dt_val value, const char *layout) {
+    const struct dt_form *form = dt_laid_out(k, value->form, layout);
+    return dt_known_within(
+        dt_make(&k->b, form, "ttg.convert_layout %s -> %s", value->typed, form->text), value->low,
+        value->high);
+}
+
+dt_val dt_transposed(struct dt_kernel_sketch *k, dt_val value) {
+    int order[DT_MAX_BUILT_RANK];
+    struct dt_extents shape = value->form->shape;
+    const char *attributes =
+        dt_phrase(&k->b, " {order = array<i32: %s>}", dt_some_axes(k, shape.rank, order));
+    for (int d = 0; d < shape.rank; d++)
+        shape.at[d] = value->form->shape.at[order[d]];
+    return reshaped(k, "trans", value, attributes, dt_with_shape(&k->b, value->form, &shape));
+}
+
+dt_val dt_sum_along(struct dt_kernel_sketch *k, dt_val value, int axis) {
+    struct dt_builder *b = &k->b;
+    const struct dt_form *scalar = dt_scalar_form(b, value->form->element);
+    dt_val sum = dt_name_value(b, dt_without_axis(k, value->form, axis));
+    dt_val left = dt_name_value(b, scalar), right = dt_name_value(b, scalar);
+    dt_open_region(b, "%s = \"tt.reduce\"(%s) <{axis = %d : i32}> ({", sum->name, value->name,
+                   axis);
+    dt_say(b, "^bb0(%s, %s):", left->typed, right->typed);
+    dt_say(b, "tt.reduce.return %s",
+           dt_make(b, scalar, "arith.%s %s, %s",
+                   dt_type_is_float(scalar->element) ? "addf" : "addi", left->name, right->typed)
+               ->typed);
+    dt_close_region(b, "}) : (%s) -> %s", value->form->text, sum->form->text);
+    return dt_admit(b, sum);
+}

@@ -32,6 +32,11 @@ dt_val dt_new_buffer(struct dt_kernel_sketch *k, struct dt_type element) {
     return declare(k, dt_pointer_form(k, dt_scalar_form(b, element)), hints);
 }
 
+dt_val dt_aligned_buffer(struct dt_kernel_sketch *k, struct dt_type element) {
+    return declare(k, dt_pointer_form(k, dt_scalar_form(&k->b, element)),
+                   "tt.divisibility = 16 : i32");
+}
+
 dt_val dt_advance(struct dt_kernel_sketch *k, dt_val pointer, dt_val offsets) {
     pointer = dt_spread(k, pointer, offsets->form);
     offsets = dt_spread(k, offsets, pointer->form);

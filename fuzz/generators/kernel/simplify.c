@@ -79,8 +79,10 @@ static void shrink_tensors(const struct dt_kernel_case *kernel, struct dt_candid
 static void drop_hint(const char *text, const char *hint, struct dt_candidates *candidates) {
     for (const char *at; (at = strstr(text, hint));) {
         const char *rest = at + strlen(hint);
-        if (dt_starts_with(rest, ", ")) rest += 2;
-        else if (at - text > 2 && at[-2] == ',') at -= 2;
+        if (dt_starts_with(rest, ", "))
+            rest += 2;
+        else if (at - text > 2 && at[-2] == ',')
+            at -= 2;
         text = dt_arena_printf(candidates->arena, "%.*s%s", (int)(at - text), text, rest);
     }
     with_text(candidates, text);
@@ -99,8 +101,10 @@ void dt_kernel_simplify(const struct dt_case *any, const struct dt_family_scope 
     if (entry) shrink_tensors(kernel, candidates);
     drop_hint(kernel->ir, "tt.pointer_range = 32 : i32", candidates);
     drop_hint(kernel->ir, "tt.divisibility = 16 : i32", candidates);
-    if (kernel->arguments.are_given) with_text(candidates, kernel->ir)->arguments = (struct dt_arguments){0};
-    if (!strstr(kernel->ir, "tt.get_")) with_text(candidates, kernel->ir)->grid = (struct dt_ints){1, {1}};
+    if (kernel->arguments.are_given)
+        with_text(candidates, kernel->ir)->arguments = (struct dt_arguments){0};
+    if (!strstr(kernel->ir, "tt.get_"))
+        with_text(candidates, kernel->ir)->grid = (struct dt_ints){1, {1}};
     for (size_t i = 0; i < kernel->options.count; i++) {
         struct dt_kernel_case *fewer = dt_candidate(candidates);
         fewer->options.at = dt_arena_copy(arena, kernel->options.at,
@@ -115,7 +119,8 @@ void dt_kernel_polish(const struct dt_trial *trial, struct dt_candidates *candid
         witness ? &witness->any : (const struct dt_kernel_case *)trial->any;
     struct dt_target *target = candidates->target;
     const char *const texts[] = {
-        target->respell ? target->respell(target, kernel->ir, candidates->arena) : NULL, kernel->ir};
+        target->respell ? target->respell(target, kernel->ir, candidates->arena) : NULL,
+        kernel->ir};
     for (size_t i = 0; i < DT_COUNT(texts); i++) {
         if (texts[i] == NULL) continue;
         struct dt_kernel_case *polished = dt_candidate(candidates);

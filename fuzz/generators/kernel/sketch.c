@@ -4,7 +4,13 @@
 
 #include <string.h>
 
-enum { CASES_A_STRETCH = 8, MOST_ROWS = 48, MLIR_RELEASE = 19, MOST_OBSERVED = 4 };
+enum {
+    CASES_A_STRETCH = 8,
+    MOST_ROWS = 48,
+    MLIR_RELEASE = 19,
+    MOST_OBSERVED = 4,
+    MOST_VALUES = 200
+};
 
 static const struct dt_kernel_theme *const themes[] = {
 #define THEME(name) &dt_kernel_##name,
@@ -23,16 +29,22 @@ size_t dt_some_row(struct dt_kernel_sketch *k, const uint8_t *weight, size_t str
     return is_any_on ? dt_weighted(k->b.choices, weights, count) : 0;
 }
 
+static const struct dt_kernel_theme *some_theme(struct dt_choices *choices) {
+    uint8_t weights[DT_COUNT(themes)];
+    for (size_t i = 0; i < DT_COUNT(themes); i++)
+        weights[i] = themes[i]->weight;
+    return themes[dt_weighted(choices, weights, DT_COUNT(themes))];
+}
+
 void dt_add_steps(struct dt_kernel_sketch *k, int count) {
-    while (count > 0) {
+    for (; count > 0 && k->b.named.count < MOST_VALUES; count--) {
         const struct dt_kernel_theme *theme =
-            dt_one_in(&k->b, k->b.depth > 0 ? 2 : 6) ? DT_PICK(k->b.choices, themes) : k->theme;
+            dt_one_in(&k->b, k->b.depth > 0 ? 2 : 6) ? some_theme(k->b.choices) : k->theme;
         if (theme->ttgir_in_8 == 8 && !k->is_ttgir) theme = k->theme;
         const struct dt_kernel_step *step = &theme->steps[dt_some_row(
             k, &theme->steps->weight, sizeof *theme->steps, theme->step_count)];
         if (k->is_ttgir && step->is_ttir_only) step = k->theme->steps;
         step->take(k);
-        count--;
     }
 }
 
@@ -54,6 +66,11 @@ void dt_kernel_begin(struct dt_kernel_sketch *k) {
     k->b.owner = k;
     k->b.input = input;
     k->b.release = MLIR_RELEASE;
+    k->b.operations = "arith.addi arith.subi arith.muli arith.divsi arith.divui arith.remsi "
+                      "arith.remui arith.andi arith.ori "
+                      "arith.xori arith.sh arith.min arith.max arith.addf arith.subf arith.mulf "
+                      "arith.cmp arith.select "
+                      "arith.ext arith.trunc arith.sitofp arith.uitofp math.abs";
     k->signature = k->callees = "";
     dt_builder_begin(&k->b);
 }
@@ -80,7 +97,7 @@ static void add_option(struct dt_kernel_case *kernel, struct dt_kernel_option op
 }
 
 static void draw_options(struct dt_kernel_sketch *k, struct dt_kernel_case *kernel) {
-    static const int64_t waves[] = {1, 1, 1, 2, 2, 2, 4, 4, 4, 8};
+    static const int64_t waves[] = {1, 1, 1, 1, 1, 2, 2, 2, 4, 4, 4, 8};
     struct dt_builder *b = &k->b;
     kernel->waves = DT_PICK(b->choices, waves);
     kernel->grid = (struct dt_ints){1, {k->has_grid ? 2 : 1}};
@@ -104,14 +121,11 @@ static void draw_elements(struct dt_builder *b, const struct dt_family_scope *sc
 
 void dt_kernel_compose(struct dt_choices *choices, const struct dt_family_scope *scope,
                        struct dt_case *any, struct dt_arena *arena) {
-    static const int ranks[] = {1, 1, 1, 2, 2, 2, 2, 3};
+    static const int ranks[] = {1, 1, 1, 1, 2, 2, 2, 2, 3};
     struct dt_kernel_case *kernel = (struct dt_kernel_case *)any;
     struct dt_kernel_sketch k = {{choices, arena}, kernel, .lacks = scope->lacks};
     struct dt_choices storage, *stretch = dt_stretch(choices, CASES_A_STRETCH, &storage);
-    uint8_t weights[DT_COUNT(themes)];
-    for (size_t i = 0; i < DT_COUNT(themes); i++)
-        weights[i] = themes[i]->weight;
-    k.theme = themes[dt_weighted(choices, weights, DT_COUNT(themes))];
+    k.theme = some_theme(choices);
     k.swarm = ~dt_draw_bits(stretch);
     k.is_ttgir = dt_chance(choices, (uint32_t)k.theme->ttgir_in_8, 8);
     k.has_grid = dt_one_in(&k.b, 6);
@@ -121,6 +135,7 @@ void dt_kernel_compose(struct dt_choices *choices, const struct dt_family_scope 
     const struct dt_extents shape = dt_some_block_shape(&k, DT_PICK(choices, ranks));
     k.tile = dt_tensor_form(&k, DT_I32, &shape);
     dt_add_steps(&k, dt_roll(&k.b, 1, k.theme->most_steps));
+    if (k.parameters.count == 0) dt_some_tensor(&k); /* no step suited the device */
     dt_observe_since(&k, 0);
     kernel->ir = dt_kernel_module(&k);
     kernel->is_device_chosen = true;

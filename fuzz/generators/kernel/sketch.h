@@ -69,6 +69,9 @@ struct dt_extents dt_split_into(struct dt_kernel_sketch *k, int elements, int ra
 struct dt_extents dt_some_block_shape(struct dt_kernel_sketch *k, int rank);
 const char *dt_some_axes(struct dt_kernel_sketch *k, int rank, int *order);
 const char *dt_some_blocked(struct dt_kernel_sketch *k, const struct dt_extents *shape);
+/* Mostly blocked; else a slice, a linear layout, or that of a matrix instruction. */
+const char *dt_some_layout(struct dt_kernel_sketch *k, const struct dt_extents *shape);
+bool dt_same_shape(const struct dt_form *a, const struct dt_form *b); /* and layout */
 /* In TTGIR it gets a layout. */
 const struct dt_form *dt_tensor_form(struct dt_kernel_sketch *k, struct dt_type element,
                                      const struct dt_extents *shape);
@@ -95,6 +98,9 @@ dt_val dt_arith_by(struct dt_kernel_sketch *k, const char *name, dt_val left, in
 dt_val dt_cmpi(struct dt_kernel_sketch *k, const char *predicate, dt_val left, dt_val right);
 dt_val dt_either(struct dt_kernel_sketch *k, dt_val condition, dt_val yes, dt_val no);
 dt_val dt_program_id(struct dt_kernel_sketch *k);
+dt_val dt_converted(struct dt_kernel_sketch *k, dt_val value, const char *layout);
+dt_val dt_transposed(struct dt_kernel_sketch *k, dt_val value); /* in some order; TTIR only */
+dt_val dt_sum_along(struct dt_kernel_sketch *k, dt_val value, int axis);
 
 /* ---- expressions.c ---- */
 
@@ -105,10 +111,18 @@ dt_val dt_some_scalar(struct dt_kernel_sketch *k, int depth);
 dt_val dt_some_count(struct dt_kernel_sketch *k, int most); /* from 0, whatever the arguments */
 void dt_assume_something(struct dt_kernel_sketch *k, dt_val scalar);
 
+/* The counter of an scf.for that takes up to so many turns, and its "%i = %a to %b step %c". */
+struct dt_range {
+    dt_val counter;
+    const char *text;
+};
+struct dt_range dt_some_range(struct dt_kernel_sketch *k, int most_turns);
+
 /* ---- memory.c ---- */
 
 dt_val dt_parameter(struct dt_kernel_sketch *k, const struct dt_form *form);
 dt_val dt_new_buffer(struct dt_kernel_sketch *k, struct dt_type element);
+dt_val dt_aligned_buffer(struct dt_kernel_sketch *k, struct dt_type element); /* and says so */
 /* A new buffer, of which each program has `elements` to itself. */
 dt_val dt_own_buffer(struct dt_kernel_sketch *k, struct dt_type element, int64_t elements);
 dt_val dt_advance(struct dt_kernel_sketch *k, dt_val pointer, dt_val offsets);
@@ -121,6 +135,16 @@ dt_val dt_fresh(struct dt_kernel_sketch *k,
                 const struct dt_form *form);       /* loaded, or a parameter */
 dt_val dt_some_tensor(struct dt_kernel_sketch *k); /* of numbers; mostly one in scope */
 void dt_observe(struct dt_kernel_sketch *k, dt_val value);
+
+/* ---- themes/windows.c ---- */
+
+/* A descriptor of a new buffer, and the indices of a tile in it. `layout` is for TTGIR. */
+struct dt_window_text {
+    const char *name, *type, *origin;
+};
+struct dt_window_text dt_some_descriptor(struct dt_kernel_sketch *k, struct dt_type element,
+                                         const struct dt_extents *tile, const char *layout,
+                                         bool is_store);
 
 static inline bool dt_is_pointer(dt_val value) {
     return value->form->item[0] == '!';

@@ -154,7 +154,9 @@ static void report(struct session *session, const struct dt_kernel_run *source,
                    const bool *skipped) {
     struct dt_trial *trial = session->trial;
     struct dt_arena *arena = trial->arena;
-    const struct dt_blame blame = trial->terms->needs_no_cause ? (struct dt_blame){"unknown-pass", "no pass was sought"} : dt_blame_pass(session->program, source, skipped, arena);
+    const struct dt_blame blame = trial->terms->needs_no_cause
+                                      ? (struct dt_blame){"unknown-pass", "no pass was sought"}
+                                      : dt_blame_pass(session->program, source, skipped, arena);
     struct dt_kernel_witness *witness = DT_NEW(arena, struct dt_kernel_witness, 1);
     *witness = (struct dt_kernel_witness){*session->any, blame.pass};
     if (!witness->any.arguments.are_given) {

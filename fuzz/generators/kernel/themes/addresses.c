@@ -57,8 +57,17 @@ static void store_under_mask(struct dt_kernel_sketch *k) {
     dt_observe(k, mask);
 }
 
-static void keep_offsets(struct dt_kernel_sketch *k) {
-    some_offsets(k, 4);
+/* One expression in each place where a false belief shows: as a value (its constancy), as an offset
+ * (its contiguity), and as the start of a run (its divisibility). */
+static void probe(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    dt_val offsets = some_offsets(k, dt_one_in(b, 4) ? 4 : 2);
+    dt_observe(k, offsets);
+    if (dt_one_in(b, 4)) {
+        dt_val run = dt_range_along(k, k->tile, k->tile->shape.rank - 1, 0);
+        offsets = dt_arith(k, "addi", offsets, dt_cast_to(b, run, offsets->form->element));
+    }
+    dt_observe(k, dt_load_from(k, dt_pointers_at(k, dt_some_element(b), offsets), NULL));
 }
 
 /* Offsets of any width and sign, added one after another, to scalars and to tensors. */
@@ -131,11 +140,11 @@ static void compare_after_assuming(struct dt_kernel_sketch *k) {
 }
 
 static const struct dt_kernel_step steps[] = {
-    {load_at_offsets, 12},   {load_under_mask, 4},        {load_guarded, 3},
-    {store_at_offsets, 2},   {store_under_mask, 2},       {keep_offsets, 5},
+    {load_at_offsets, 6},    {load_under_mask, 4},        {load_guarded, 3},
+    {store_at_offsets, 2},   {store_under_mask, 2},       {probe, 16},
     {load_after_walk, 4},    {load_from_either, 2},       {load_through_cast, 2},
     {select_around_load, 1}, {compare_after_assuming, 3},
 };
 
 const struct dt_kernel_theme dt_kernel_addresses = {steps, DT_COUNT(steps), .weight = 10,
-                                                    .most_steps = 2, .ttgir_in_8 = 1};
+                                                    .most_steps = 3, .ttgir_in_8 = 1};

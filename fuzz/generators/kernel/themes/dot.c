@@ -1,0 +1,208 @@
+/* Products of matrices, alone, chained, and in loops that the pipeliner takes apart. The judge
+ * draws small whole numbers, so every order of a sum is exact. */
+#include "fuzz/generators/kernel/sketch.h"
+
+#include <string.h>
+
+enum { MOST_TURNS = 4 };
+
+struct product {
+    const struct dt_form *factors[2], *sum;
+    const char *precision;
+};
+
+static struct product some_product(struct dt_kernel_sketch *k) {
+    static const struct {
+        struct dt_type factor, sum;
+        uint8_t weight;
+        const char *precision;
+    } rows[] = {
+        {DT_FLOAT(16), DT_FLOAT(32), 6, ""},
+        {DT_BF16, DT_FLOAT(32), 2, ""},
+        {DT_INT(8), DT_INT(32), 3, ""},
+        {DT_FLOAT(32), DT_FLOAT(32), 3, "`|, inputPrecision = tf32|, inputPrecision = tf32`"},
+        {DT_FLOAT(16), DT_FLOAT(16), 1, ""},
+    };
+    struct dt_builder *b = &k->b;
+    const size_t row = (size_t)(DT_SOME_ROW(k, rows) - rows);
+    /* From 64 rows up sm90 takes wgmma, which the machine lacks. */
+    const int most_rows = strcmp(k->kernel->device.head.name, "sm90") == 0 ? 32 : 64;
+    const int m = dt_some_power(k, dt_one_in(b, 6) ? 4 : 16, most_rows);
+    const int n = dt_some_power(k, dt_one_in(b, 6) ? 8 : 16, m > 32 ? 32 : 64);
+    const int least_depth = rows[row].factor.bits == 8 ? 32 : 16;
+    const int depth = dt_some_power(k, least_depth, m * n > 512 ? 32 : 64);
+    const bool is_batched = m * n <= 512 && dt_one_in(b, 5);
+    const int extents[3][2] = {{m, depth}, {depth, n}, {m, n}};
+    const struct dt_form *forms[3];
+    for (size_t i = 0; i < DT_COUNT(forms); i++) {
+        struct dt_extents shape = {is_batched, {2}};
+        shape.at[shape.rank++] = extents[i][0];
+        shape.at[shape.rank++] = extents[i][1];
+        forms[i] = dt_tensor_form(k, i < 2 ? rows[row].factor : rows[row].sum, &shape);
+    }
+    return (struct product){
+        {forms[0], forms[1]}, forms[2], dt_phrase(b, "%s", rows[row].precision)};
+}
+
+/* By rows or by columns. */
+static dt_val factor_pointers(struct dt_kernel_sketch *k, const struct dt_form *form) {
+    struct dt_builder *b = &k->b;
+    dt_val base = dt_new_buffer(k, form->element);
+    if (form->shape.rank > 2 || dt_one_in(b, 2)) return dt_advance(k, base, dt_places(k, form));
+    dt_val columns = dt_arith_by(k, "muli", dt_range_along(k, form, 1, 0), form->shape.at[0]);
+    return dt_advance(k, base, dt_arith(k, "addi", dt_range_along(k, form, 0, 0), columns));
+}
+
+static dt_val load_factor(struct dt_kernel_sketch *k, dt_val pointers) {
+    struct dt_builder *b = &k->b;
+    dt_val mask = NULL;
+    if (dt_one_in(b, 3)) {
+        const int axis = dt_roll(b, 0, pointers->form->shape.rank - 1);
+        dt_val end = dt_one_in(b, 2)
+                         ? dt_parameter(k, dt_scalar_form(b, DT_I32))
+                         : dt_integer(b, dt_scalar_form(b, DT_I32), dt_some_power(k, 2, 16));
+        if (k->turn && dt_one_in(b, 2))
+            end = dt_arith(k, "subi", end, dt_arith_by(k, "muli", k->turn, 16));
+        dt_val along = dt_range_along(k, pointers->form, axis, 0);
+        mask = dt_cmpi(k, "slt", along, dt_spread(k, end, along->form));
+    }
+    dt_val value = dt_load_from(k, pointers, mask);
+    if (!dt_one_in(b, 6)) return value;
+    dt_val one = dt_integer(b, value->form, 1);
+    return dt_make(b, value->form, "arith.%s %s, %s",
+                   dt_type_is_float(value->form->element) ? "addf" : "addi", value->name,
+                   one->typed);
+}
+
+/* Loaded where it is used, perhaps transposed or from narrower numbers. */
+static dt_val some_factor(struct dt_kernel_sketch *k, const struct dt_form *form) {
+    struct dt_builder *b = &k->b;
+    const bool is_transposed = form->shape.rank == 2 && dt_one_in(b, 3);
+    const struct dt_extents turned = {2, {form->shape.at[1], form->shape.at[0]}};
+    const struct dt_form *stored = is_transposed ? dt_with_shape(b, form, &turned) : form;
+    if (dt_one_in(b, 6)) stored = dt_with_element(b, stored, (struct dt_type)DT_INT(8));
+    dt_val pointers = factor_pointers(k, stored);
+    if (k->turn) {
+        dt_val turn = dt_arith_by(k, "andi", k->turn, 7);
+        if (dt_one_in(b, 4))
+            turn =
+                dt_arith_by(k, "andi", dt_load_from(k, dt_pointers_at(k, DT_I32, turn), NULL), 7);
+        pointers = dt_advance(k, pointers, dt_arith_by(k, "muli", turn, 64));
+    }
+    dt_val value = dt_cast_to(b, load_factor(k, pointers), form->element);
+    if (!is_transposed) return value;
+    return dt_make(b, form, "tt.trans %s {order = array<i32: 1, 0>} : %s -> %s", value->name,
+                   value->form->text, form->text);
+}
+
+static dt_val dot(struct dt_kernel_sketch *k, const struct product *product, dt_val left,
+                  dt_val right, dt_val sum) {
+    return dt_make(&k->b, sum->form, "tt.dot %s, %s, %s%s : %s * %s -> %s", left->name, right->name,
+                   sum->name, product->precision, left->form->text, right->form->text,
+                   sum->form->text);
+}
+
+static dt_val first_sum(struct dt_kernel_sketch *k, const struct product *product) {
+    return dt_one_in(&k->b, 3) ? dt_fresh(k, product->sum)
+                               : dt_integer(&k->b, product->sum, dt_one_in(&k->b, 4));
+}
+
+static dt_val added(struct dt_kernel_sketch *k, dt_val left, dt_val right) {
+    return dt_make(&k->b, left->form, "arith.%s %s, %s",
+                   dt_type_is_float(left->form->element) ? "`addf|addf|subf`" : "`addi|addi|subi`",
+                   left->name, right->typed);
+}
+
+static void finish(struct dt_kernel_sketch *k, dt_val sum) {
+    const struct dt_kernel_theme *theme = k->theme;
+    if (dt_one_in(&k->b, 4)) added(k, sum, dt_fresh(k, sum->form));
+    k->theme = &dt_kernel_shapes;
+    if (dt_one_in(&k->b, 3)) dt_add_steps(k, 1);
+    k->theme = theme;
+}
+
+static void single(struct dt_kernel_sketch *k) {
+    const struct product product = some_product(k);
+    dt_val left = some_factor(k, product.factors[0]);
+    dt_val right = some_factor(k, product.factors[1]);
+    finish(k, dot(k, &product, left, right, first_sum(k, &product)));
+}
+
+/* One product is a factor of the next, as in attention. */
+static void chained(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    const struct product product = some_product(k);
+    const int last = product.sum->shape.rank - 1, n = product.sum->shape.at[last];
+    dt_val left = some_factor(k, product.factors[0]);
+    dt_val right = some_factor(k, product.factors[1]);
+    dt_val first = dot(k, &product, left, right, dt_integer(b, product.sum, 0));
+    if (n < product.factors[0]->shape.at[last]) return;
+    left = dt_cast_to(b, first, product.factors[0]->element);
+    right = some_factor(k, dt_with_extent(k, product.factors[1], last - 1, n));
+    dot(k, &product, left, right, first_sum(k, &product));
+}
+
+static dt_val accumulate(struct dt_kernel_sketch *k, const struct product *product, dt_val left,
+                         dt_val right, dt_val sum) {
+    struct dt_builder *b = &k->b;
+    if (dt_one_in(b, 6))
+        return added(k, sum, dot(k, product, left, right, dt_integer(b, sum->form, 0)));
+    if (dt_one_in(b, 6)) {
+        dt_val restarts = dt_some_truth(k, dt_scalar_form(b, DT_I1), 0);
+        sum = dt_either(k, restarts, dt_integer(b, sum->form, 0), sum);
+    }
+    return dot(k, product, left, right, sum);
+}
+
+static void in_loop(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    if (b->depth > 1) return;
+    const struct product product = some_product(k);
+    dt_val first = first_sum(k, &product), outer = k->turn;
+    dt_val start = factor_pointers(k, product.factors[0]);
+    dt_val fixed = dt_one_in(b, 5) ? some_factor(k, product.factors[1]) : NULL;
+    const struct dt_range range = dt_some_range(k, MOST_TURNS);
+    dt_val sum = dt_name_value(b, product.sum), pointers = dt_name_value(b, start->form);
+    dt_val result = dt_name_value(b, product.sum), end = dt_name_value(b, start->form);
+    dt_open_region(b, "%s, %s = scf.for %s iter_args(%s = %s, %s = %s) -> (%s, %s) : %s {",
+                   result->name, end->name, range.text, sum->name, first->name, pointers->name,
+                   start->name, sum->form->text, start->form->text, range.counter->form->text);
+    k->turn = dt_cast_to(b, range.counter, DT_I32);
+    dt_val left = load_factor(k, pointers);
+    dt_val right = fixed ? fixed : some_factor(k, product.factors[1]);
+    dt_val next = accumulate(k, &product, left, right, sum);
+    if (dt_one_in(b, 6)) dt_observe(k, dt_one_in(b, 2) ? left : next);
+    dt_val stride =
+        dt_integer(b, dt_with_element(b, start->form, DT_I32), dt_some_power(k, 16, 256));
+    dt_say(b, "scf.yield %s, %s : %s, %s", next->name, dt_advance(k, pointers, stride)->name,
+           sum->form->text, start->form->text);
+    k->turn = outer;
+    dt_close_region(b, "}`||| {tt.num_stages = 3 : i32}| {tt.loop_unroll_factor = 2 : i32}`");
+    finish(k, dt_admit(b, result));
+}
+
+/* A product spelled as a sum of element-wise products, which the compiler may recognise. */
+static void spelled_out(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    struct dt_extents cube = {3};
+    for (int d = 0; d < cube.rank; d++)
+        cube.at[d] = dt_one_in(b, 4) ? dt_some_power(k, 2, 8) : 16;
+    const struct dt_form *form = dt_tensor_form(k, dt_some_element(b), &cube);
+    const int axis = dt_one_in(b, 2) ? 1 : dt_roll(b, 0, 2);
+    dt_val factors[2];
+    for (int i = 0; i < 2; i++) {
+        const int repeated = dt_one_in(b, 6) ? dt_roll(b, 0, 2) : 2 - 2 * i;
+        factors[i] =
+            dt_repeat_along(k, dt_fresh(k, dt_without_axis(k, form, repeated)), form, repeated);
+    }
+    dt_sum_along(k,
+                 dt_make(b, form, "arith.%s %s, %s",
+                         dt_type_is_float(form->element) ? "mulf" : "muli", factors[0]->name,
+                         factors[1]->typed),
+                 axis);
+}
+
+static const struct dt_kernel_step steps[] = {
+    {single, 4, true}, {in_loop, 8, true}, {chained, 2, true}, {spelled_out, 2, true}};
+
+const struct dt_kernel_theme dt_kernel_dot = {steps, DT_COUNT(steps), .weight = 2, .most_steps = 1};

@@ -1,0 +1,222 @@
+/* Tensors that change shape, and operations across their elements. Each makes the compiler move
+ * values among registers, lanes and waves. */
+#include "fuzz/generators/kernel/sketch.h"
+
+#include "core/words.h"
+
+enum { MOST_ELEMENTS = 4096, MOST_RANK = 4 };
+
+static int some_axis(struct dt_kernel_sketch *k, dt_val value) {
+    return dt_roll(&k->b, 0, value->form->shape.rank - 1);
+}
+
+static dt_val some_numbers(struct dt_kernel_sketch *k) {
+    dt_val value = dt_some_tensor(k);
+    return value->form->element.bits == 1 && !dt_one_in(&k->b, 3) ? dt_cast_to(&k->b, value, DT_I32)
+                                                                  : value;
+}
+
+/* ---- Reductions and scans ---- */
+
+enum combiner { ONE_EACH, BEST_AND_PLACE, LAST_NONZERO, RECURRENCE };
+
+static const char *commuting(struct dt_kernel_sketch *k, struct dt_type element) {
+    return dt_phrase(&k->b, dt_type_is_float(element)
+                                ? "`addf|addf|maxnumf|minnumf|maximumf|minimumf`"
+                                : "`addi|addi|addi|xori|maxsi|minsi|maxui|minui|andi|ori|muli`");
+}
+
+static dt_val apply(struct dt_kernel_sketch *k, const char *name, dt_val left, dt_val right) {
+    return dt_make(&k->b, left->form, "arith.%s %s, %s", name, left->name, right->typed);
+}
+
+/* The region's arguments are the `count` left values, then the right ones. */
+static struct dt_builts combined(struct dt_kernel_sketch *k, enum combiner combiner,
+                                 const dt_val *left, size_t count) {
+    struct dt_builder *b = &k->b;
+    const dt_val *right = left + count;
+    struct dt_builts out = {0};
+    if (combiner == BEST_AND_PLACE) {
+        dt_val is_better = dt_cmpi(k, dt_phrase(b, "`sgt|slt|ugt`"), left[0], right[0]);
+        dt_val is_level = dt_cmpi(k, "eq", left[0], right[0]);
+        dt_val wins = apply(k, "andi", is_level, dt_cmpi(k, "slt", left[1], right[1]));
+        wins = apply(k, "ori", is_better, wins);
+        for (size_t i = 0; i < count; i++)
+            dt_add_built(b, &out, dt_either(k, wins, left[i], right[i]));
+    } else if (combiner == LAST_NONZERO) {
+        dt_val is_zero = dt_cmpi(k, "eq", right[0], dt_integer(b, right[0]->form, 0));
+        dt_add_built(b, &out, dt_either(k, is_zero, left[0], right[0]));
+    } else if (combiner == RECURRENCE) {
+        dt_add_built(b, &out, apply(k, "muli", left[0], right[0]));
+        dt_add_built(b, &out, apply(k, "addi", apply(k, "muli", left[1], right[0]), right[1]));
+    }
+    for (size_t i = 0; combiner == ONE_EACH && i < count; i++)
+        dt_add_built(b, &out, apply(k, commuting(k, left[i]->form->element), left[i], right[i]));
+    return out;
+}
+
+static dt_val fold(struct dt_kernel_sketch *k, bool is_scan, dt_val first, int axis) {
+    struct dt_builder *b = &k->b;
+    const char *name = is_scan ? "scan" : "reduce";
+    const bool is_plain = dt_type_is_float(first->form->element) || dt_one_in(b, 2);
+    const enum combiner combiner =
+        is_plain ? ONE_EACH : (enum combiner)dt_roll(b, 0, is_scan ? RECURRENCE : BEST_AND_PLACE);
+    struct dt_builts in = {0}, out = {0}, arguments = {0};
+    dt_add_built(b, &in, first);
+    if (combiner == BEST_AND_PLACE) dt_add_built(b, &in, dt_range_along(k, first->form, axis, 0));
+    if (combiner == RECURRENCE) dt_add_built(b, &in, dt_fresh(k, first->form));
+    if (combiner == ONE_EACH && dt_one_in(b, 5))
+        dt_add_built(b, &in, dt_fresh(k, dt_with_element(b, first->form, dt_some_element(b))));
+    const char *typed = "";
+    for (size_t i = 0; i < 2 * in.count; i++) {
+        const struct dt_form *form = in.at[i % in.count]->form;
+        dt_add_built(b, &arguments, dt_name_value(b, dt_scalar_form(b, form->element)));
+        typed = dt_and(b, typed, "%s", arguments.at[i]->typed);
+        if (i < in.count)
+            dt_add_built(b, &out,
+                         dt_name_value(b, is_scan ? form : dt_without_axis(k, form, axis)));
+    }
+    dt_open_region(b, "%s = \"tt.%s\"(%s) <{axis = %d : i32%s}> ({", dt_names_of(b, &out), name,
+                   dt_names_of(b, &in), axis, is_scan ? ", reverse = `false|false|true`" : "");
+    dt_say(b, "^bb0(%s):", typed);
+    const struct dt_builts results = combined(k, combiner, arguments.at, in.count);
+    dt_say(b, "tt.%s.return %s : %s", name, dt_names_of(b, &results), dt_types_of(b, &results));
+    dt_close_region(b, "}) : (%s) -> (%s)", dt_types_of(b, &in), dt_types_of(b, &out));
+    for (size_t i = out.count; i-- > 0;)
+        dt_admit(b, out.at[i]);
+    return out.at[0];
+}
+
+static void reduce(struct dt_kernel_sketch *k) {
+    dt_val value = some_numbers(k);
+    const int axis = some_axis(k, value);
+    dt_val reduced = fold(k, false, value, axis);
+    if (dt_one_in(&k->b, 3)) dt_mix(&k->b, value, dt_repeat_along(k, reduced, value->form, axis));
+}
+
+static void scan(struct dt_kernel_sketch *k) {
+    dt_val value = some_numbers(k);
+    if (value->form->rest && !dt_starts_with(value->form->rest, "#ttg.blocked"))
+        value = dt_converted(k, value, dt_some_blocked(k, &value->form->shape));
+    fold(k, true, value, some_axis(k, value));
+}
+
+static void gather(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    dt_val from = some_numbers(k);
+    const int axis = some_axis(k, from), extent = from->form->shape.at[axis];
+    const int wanted =
+        dt_one_in(b, 2) ? extent : dt_some_power(k, DT_MAX(extent / 8, 1), 2 * extent);
+    const struct dt_form *form = dt_with_extent(k, from->form, axis, wanted);
+    const struct dt_form *numbers = dt_with_element(b, form, DT_I32);
+    dt_val places = dt_one_in(b, 2) ? dt_fresh(k, numbers) : dt_some_offsets(k, numbers, 1);
+    places = dt_arith_by(k, "andi", places, extent - 1);
+    if (dt_one_in(b, 6)) places = dt_cast_to(b, places, DT_I64);
+    dt_make(b, form, "tt.gather %s[%s] {axis = %d : i32} : (%s, %s) -> %s", from->name,
+            places->name, axis, from->form->text, places->form->text, form->text);
+}
+
+static void histogram(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    const struct dt_extents count = dt_some_block_shape(k, 1),
+                            bins = {1, {dt_some_power(k, 2, 512)}};
+    const struct dt_form *form = dt_tensor_form(k, DT_I32, &bins);
+    dt_val values = dt_fresh(k, dt_tensor_form(k, DT_I32, &count));
+    values = dt_arith_by(k, "andi", values, bins.at[0] - 1);
+    dt_val mask = dt_maybe_mask(k, values->form);
+    dt_make(b, form, "tt.histogram %s%s%s : %s -> %s", values->name, mask ? ", " : "",
+            mask ? mask->name : "", values->form->text, form->text);
+}
+
+/* ---- Shapes ---- */
+
+static dt_val reshaped(struct dt_kernel_sketch *k, dt_val value, int rank, const char *words) {
+    const struct dt_extents shape = dt_split_into(k, dt_most_elements(&value->form->shape), rank);
+    const struct dt_form *form = dt_with_shape(&k->b, value->form, &shape);
+    return dt_make(&k->b, form, "tt.reshape %s%s : %s -> %s", value->name, words, value->form->text,
+                   form->text);
+}
+
+static void reshape(struct dt_kernel_sketch *k) {
+    dt_val value = dt_some_tensor(k);
+    reshaped(k, value, dt_roll(&k->b, 1, MOST_RANK), "");
+}
+
+static void transpose(struct dt_kernel_sketch *k) {
+    dt_val value = dt_some_tensor(k);
+    if (value->form->shape.rank == 1) value = reshaped(k, value, dt_roll(&k->b, 2, 3), "");
+    dt_transposed(k, value);
+}
+
+static void broadcast(struct dt_kernel_sketch *k) {
+    dt_val value = dt_some_tensor(k);
+    struct dt_extents shape = value->form->shape;
+    if (shape.rank == MOST_RANK || dt_most_elements(&shape) > MOST_ELEMENTS / 4) return;
+    const int axis = dt_roll(&k->b, 0, shape.rank++);
+    for (int d = shape.rank - 1; d > axis; d--)
+        shape.at[d] = shape.at[d - 1];
+    shape.at[axis] = dt_some_power(k, 1, 4);
+    value = dt_repeat_along(k, value, dt_with_shape(&k->b, value->form, &shape), axis);
+    if (dt_one_in(&k->b, 2)) dt_mix(&k->b, value, dt_fresh(k, value->form));
+}
+
+static void join(struct dt_kernel_sketch *k) {
+    dt_val left = dt_some_tensor(k);
+    struct dt_extents shape = left->form->shape;
+    if (shape.rank == MOST_RANK || dt_most_elements(&shape) > MOST_ELEMENTS / 2) return;
+    dt_val right = dt_some(&k->b, left->form);
+    shape.at[shape.rank++] = 2;
+    const struct dt_form *form = dt_with_shape(&k->b, left->form, &shape);
+    dt_make(&k->b, form, "tt.join %s, %s -> %s", left->name, right->typed, form->text);
+}
+
+static void split(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    dt_val value = dt_some_tensor(k);
+    const int count = dt_most_elements(&value->form->shape);
+    if (count < 2) return;
+    struct dt_extents shape = value->form->shape;
+    if (shape.rank == 1 || shape.at[shape.rank - 1] != 2) {
+        shape = dt_split_into(k, count / 2, dt_roll(b, 1, 2));
+        shape.at[shape.rank++] = 2;
+        const struct dt_form *pairs = dt_with_shape(b, value->form, &shape);
+        value = dt_make(b, pairs, "tt.reshape %s -> %s", value->typed, pairs->text);
+    }
+    const struct dt_form *form = dt_without_axis(k, value->form, shape.rank - 1);
+    dt_val left = dt_name_value(b, form), right = dt_name_value(b, form);
+    dt_say(b, "%s, %s = tt.split %s -> %s", left->name, right->name, value->typed, form->text);
+    dt_admit(b, left);
+    dt_admit(b, right);
+}
+
+/* The order is the compiler's to choose, so only a reduction of it all is kept. */
+static void reorder(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    dt_val value = reshaped(k, some_numbers(k), 1, " allow_reorder");
+    if (dt_one_in(b, 2)) {
+        const struct dt_form *form =
+            dt_with_extent(k, value->form, 0, 2 * value->form->shape.at[0]);
+        dt_val other = dt_fresh(k, value->form);
+        value = dt_make(b, form, "tt.cat %s, %s -> %s", value->name, other->typed, form->text);
+    }
+    dt_sum_along(k, value, 0);
+}
+
+static void compute(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    dt_val value = dt_some_tensor(k);
+    if (dt_one_in(b, 3))
+        dt_cast_to(b, value, dt_some_element(b));
+    else
+        dt_compute(b, dt_one_in(b, 4) ? dt_with_element(b, value->form, dt_some_element(b))
+                                      : value->form);
+}
+
+static const struct dt_kernel_step steps[] = {
+    {reduce, 8},     {scan, 7},          {gather, 4},          {histogram, 2},
+    {compute, 6},    {reshape, 5, true}, {transpose, 5, true}, {broadcast, 3, true},
+    {join, 3, true}, {split, 3, true},   {reorder, 1, true},
+};
+
+const struct dt_kernel_theme dt_kernel_shapes = {steps, DT_COUNT(steps), .weight = 7,
+                                                 .most_steps = 4, .ttgir_in_8 = 3};
