@@ -32,8 +32,8 @@ struct dt_extents dt_some_block_shape(struct dt_kernel_sketch *k, int rank) {
     return dt_split_into(k, DT_MIN(elements, MOST_ELEMENTS), rank);
 }
 
-const char *dt_some_axes(struct dt_kernel_sketch *k, int rank, int *order) {
-    for (int d = 0; d < rank; d++)
+const char *dt_some_axes(struct dt_kernel_sketch *k, int rank, int order[DT_MAX_BUILT_RANK]) {
+    for (int d = 0; d < DT_MAX_BUILT_RANK; d++)
         order[d] = rank - 1 - d;
     for (int d = rank - 1; d > 0; d--) {
         const int other = d - dt_roll(&k->b, 0, d), kept = order[d];

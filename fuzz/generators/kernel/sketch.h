@@ -67,7 +67,7 @@ int dt_some_power(struct dt_kernel_sketch *k, int low, int high);
 struct dt_extents dt_split_into(struct dt_kernel_sketch *k, int elements, int rank);
 /* From a fraction of the workgroup to several elements a thread. */
 struct dt_extents dt_some_block_shape(struct dt_kernel_sketch *k, int rank);
-const char *dt_some_axes(struct dt_kernel_sketch *k, int rank, int *order);
+const char *dt_some_axes(struct dt_kernel_sketch *k, int rank, int order[DT_MAX_BUILT_RANK]);
 const char *dt_some_blocked(struct dt_kernel_sketch *k, const struct dt_extents *shape);
 /* Mostly blocked; else a slice, a linear layout, or that of a matrix instruction. */
 const char *dt_some_layout(struct dt_kernel_sketch *k, const struct dt_extents *shape);

@@ -55,9 +55,9 @@ static struct carried some_carried(struct dt_kernel_sketch *k, bool is_first) {
 static dt_val named_after(struct dt_kernel_sketch *k, const struct carried *carried) {
     struct dt_built *value = dt_name_value(&k->b, carried->first->form);
     if (!carried->stride || carried->kind == POINTERS) return value;
-    return dt_within(value,
-                     (dt_wide)carried->first->low + MOST_TURNS * DT_MIN(carried->stride->low, 0),
-                     (dt_wide)carried->first->high + MOST_TURNS * DT_MAX(carried->stride->high, 0));
+    return dt_within(
+        value, (dt_wide)carried->first->low + (dt_wide)MOST_TURNS * DT_MIN(carried->stride->low, 0),
+        (dt_wide)carried->first->high + (dt_wide)MOST_TURNS * DT_MAX(carried->stride->high, 0));
 }
 
 static struct loop some_loop(struct dt_kernel_sketch *k) {

@@ -30,11 +30,9 @@ static dt_val apply(struct dt_kernel_sketch *k, const char *name, dt_val left, d
     return dt_make(&k->b, left->form, "arith.%s %s, %s", name, left->name, right->typed);
 }
 
-/* The region's arguments are the `count` left values, then the right ones. */
 static struct dt_builts combined(struct dt_kernel_sketch *k, enum combiner combiner,
-                                 const dt_val *left, size_t count) {
+                                 const dt_val *left, const dt_val *right, size_t count) {
     struct dt_builder *b = &k->b;
-    const dt_val *right = left + count;
     struct dt_builts out = {0};
     if (combiner == BEST_AND_PLACE) {
         dt_val is_better = dt_cmpi(k, dt_phrase(b, "`sgt|slt|ugt`"), left[0], right[0]);
@@ -61,30 +59,34 @@ static dt_val fold(struct dt_kernel_sketch *k, bool is_scan, dt_val first, int a
     const bool is_plain = dt_type_is_float(first->form->element) || dt_one_in(b, 2);
     const enum combiner combiner =
         is_plain ? ONE_EACH : (enum combiner)dt_roll(b, 0, is_scan ? RECURRENCE : BEST_AND_PLACE);
-    struct dt_builts in = {0}, out = {0}, arguments = {0};
+    struct dt_builts in = {0}, out = {0};
     dt_add_built(b, &in, first);
     if (combiner == BEST_AND_PLACE) dt_add_built(b, &in, dt_range_along(k, first->form, axis, 0));
     if (combiner == RECURRENCE) dt_add_built(b, &in, dt_fresh(k, first->form));
     if (combiner == ONE_EACH && dt_one_in(b, 5))
         dt_add_built(b, &in, dt_fresh(k, dt_with_element(b, first->form, dt_some_element(b))));
     const char *typed = "";
-    for (size_t i = 0; i < 2 * in.count; i++) {
-        const struct dt_form *form = in.at[i % in.count]->form;
-        dt_add_built(b, &arguments, dt_name_value(b, dt_scalar_form(b, form->element)));
-        typed = dt_and(b, typed, "%s", arguments.at[i]->typed);
-        if (i < in.count)
-            dt_add_built(b, &out,
-                         dt_name_value(b, is_scan ? form : dt_without_axis(k, form, axis)));
-    }
+    dt_val arguments[4] = {first, first, first, first};
+    for (size_t side = 0; side < 2; side++)
+        for (size_t i = 0; i < in.count; i++) {
+            dt_val argument = dt_name_value(b, dt_scalar_form(b, in.at[i]->form->element));
+            arguments[2 * side + i] = argument;
+            typed = dt_and(b, typed, "%s", argument->typed);
+        }
+    for (size_t i = 0; i < in.count; i++)
+        dt_add_built(
+            b, &out,
+            dt_name_value(b, is_scan ? in.at[i]->form : dt_without_axis(k, in.at[i]->form, axis)));
     dt_open_region(b, "%s = \"tt.%s\"(%s) <{axis = %d : i32%s}> ({", dt_names_of(b, &out), name,
                    dt_names_of(b, &in), axis, is_scan ? ", reverse = `false|false|true`" : "");
     dt_say(b, "^bb0(%s):", typed);
-    const struct dt_builts results = combined(k, combiner, arguments.at, in.count);
+    const struct dt_builts results =
+        combined(k, combiner, arguments, arguments + 2, DT_MIN(in.count, 2U));
     dt_say(b, "tt.%s.return %s : %s", name, dt_names_of(b, &results), dt_types_of(b, &results));
     dt_close_region(b, "}) : (%s) -> (%s)", dt_types_of(b, &in), dt_types_of(b, &out));
     for (size_t i = out.count; i-- > 0;)
-        dt_admit(b, out.at[i]);
-    return out.at[0];
+        first = dt_admit(b, out.at[i]);
+    return first;
 }
 
 static void reduce(struct dt_kernel_sketch *k) {

@@ -43,6 +43,10 @@ static const char *padded(struct dt_kernel_sketch *k, const char *pads, const ch
                      dt_int_list(&k->b, shape->at, shape->rank));
 }
 
+static bool has_pads(const struct dt_kernel_sketch *k) {
+    return k->kernel->device.vendor == DT_KERNEL_AMD && !(k->lacks & DT_KERNEL_HAS_3_6);
+}
+
 static const char *some_pad(struct dt_kernel_sketch *k, int interval) {
     return dt_phrase(&k->b, "%d:+%d", interval, dt_some_power(k, 1, 16));
 }
@@ -51,7 +55,7 @@ static const char *some_shared_layout(struct dt_kernel_sketch *k, const struct d
     struct dt_builder *b = &k->b;
     int axes[DT_MAX_BUILT_RANK];
     const char *order = dt_some_axes(k, shape->rank, axes);
-    if (!(k->lacks & DT_KERNEL_HAS_3_6) && dt_one_in(b, 3)) {
+    if (has_pads(k) && dt_one_in(b, 3)) {
         const int interval = dt_some_power(k, 2, 128);
         const char *pads = some_pad(k, interval);
         if (dt_one_in(b, 3))
@@ -269,7 +273,7 @@ static void copies(struct dt_kernel_sketch *k) {
         const struct dt_form *form = copied_form(k, &unit);
         const int phases = dt_some_power(k, 1, 4);
         const char *layout =
-            dt_one_in(b, 4)
+            has_pads(k) && dt_one_in(b, 4)
                 ? padded(k, dt_phrase(b, "%d:+%d", unit * (int)k->kernel->device.lanes, unit),
                          "1, 0", &form->shape)
                 : swizzled(k, unit, dt_some_power(k, 1, 2), phases, "1, 0");
