@@ -19,4 +19,11 @@ foreach(program ${programs})
   endif()
 endforeach()
 
+# The check of the interpreter against the host, which a test and a benchmark share.
+file(GLOB host CONFIGURE_DEPENDS host/*.c)
+list(FILTER host EXCLUDE REGEX "_test\\.c$")
+add_library(test_host STATIC ${host})
+target_link_libraries(test_host PUBLIC difftest_layers)
+target_link_libraries(host_agreement_test PRIVATE test_host)
+
 add_subdirectory(bench)

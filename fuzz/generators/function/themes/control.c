@@ -158,15 +158,8 @@ static void call(struct dt_builder *b) {
         for (size_t i = 0; i < parameters.count; i++)
             dt_add_built(b, &arguments, dt_some(b, parameters.at[i]->form));
         const struct dt_carried results = dt_carry(b, returned);
-        if (dt_one_in(b, 6)) {
-            const char *pointer = dt_name_value(b, form)->name;
-            dt_say(b, "%s = func.constant %s : %s", pointer, name, type);
-            dt_say(b, "%sfunc.call_indirect %s(%s) : %s", results.assignment, pointer,
-                   dt_names_of(b, &arguments), type);
-        } else {
-            dt_say(b, "%sfunc.call %s(%s) : %s", results.assignment, name,
-                   dt_names_of(b, &arguments), type);
-        }
+        dt_say(b, "%sfunc.call %s(%s) : %s", results.assignment, name, dt_names_of(b, &arguments),
+               type);
         dt_admit_all(b, &results.results);
     }
 }
@@ -185,7 +178,7 @@ static const struct dt_step steps[] = {
 #define INTEGERS "`i32|i8|i64|i16` `i32|i64`"
 
 static const struct dt_recipe recipes[] = {
-    {"canonicalize`|{region-simplify=aggressive}`", CONTROL " func.",
+    {"canonicalize`|{region-simplify=aggressive}`", CONTROL " func. cf.",
      "`scf.if|scf.while|scf.for/body|scf.index scf.execute`", 19, 4},
     {"canonicalize", CONTROL " tensor.insert tensor.extract tensor.dim tensor.cast",
      "scf.if scf.while scf.for/body", .weight = 2},
@@ -195,13 +188,13 @@ static const struct dt_recipe recipes[] = {
      "scf.for/body scf.while scf.if", 19, 3, .types = INTEGERS},
     {"arith-int-range-narrowing{int-bitwidths-supported=`8,16,32|16|32`}", CONTROL, "scf.for/body",
      22, .types = INTEGERS},
-    {"convert-scf-to-cf`||,canonicalize|,cse|,sccp`", CONTROL " scf.parallel scf.for/", "scf.",
+    {"convert-scf-to-cf`||,canonicalize|,cse|,sccp`", CONTROL, CONTROL " scf.parallel scf.for/",
      .weight = 3},
     {"convert-scf-to-cf,`lift-cf-to-scf|remove-dead-values|int-range-optimizations|mem2reg`",
-     CONTROL " memref.alloc", "scf.", 19, 2},
+     CONTROL " memref.alloc", CONTROL, 19, 2},
     {"convert-scf-to-cf,convert-arith-to-llvm,finalize-memref-to-llvm,convert-func-to-llvm,convert-"
      "cf-to-llvm,reconcile-unrealized-casts",
-     CONTROL " func.", "scf.", 19},
+     CONTROL " func.", CONTROL, 19},
     {NULL},
 };
 

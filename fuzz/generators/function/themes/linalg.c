@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { MOST_OPERANDS = 4, LETTERS = 128 };
+enum { UNDILATED = DT_OF_FLOATS << 1, UNSTRIDED = DT_OF_FLOATS << 2 }; /* more `needs` */
 
 /* A signature has a word for each operand, the result last, and a letter for each dimension. A
  * letter that the result lacks is reduced. H is a window that slides: h * stride + p * dilation; W
@@ -73,13 +74,12 @@ static const struct dt_built *draw_extents(struct dt_builder *b, struct space *s
         space->sizes[at] = is_large ? NULL : one.sizes[0];
     }
     for (const char *window = "DHW"; *window; window++) {
-        space->strides[(size_t)*window] = 1 + (needs & DT_CONTIGUOUS ? 0 : dt_one_in(b, 3));
-        space->dilations[(size_t)*window] = 1 + (needs & DT_CONTIGUOUS ? 0 : dt_one_in(b, 3));
+        space->strides[(size_t)*window] = 1 + (needs & UNSTRIDED ? 0 : dt_one_in(b, 3));
+        space->dilations[(size_t)*window] = 1 + (needs & UNDILATED ? 0 : dt_one_in(b, 3));
     }
     return first;
 }
 
-/* `needs` may have DT_STATIC, DT_OF_..., and DT_CONTIGUOUS for windows that slide by 1. */
 static struct space space_of(struct dt_builder *b, const char *signature, uint32_t needs) {
     struct space space = {.element = dt_some_element(b)};
     space.container = dt_may_use(b, "memref.linalg") ? DT_IR_MEMREF : DT_IR_TENSOR;
@@ -170,7 +170,7 @@ static const struct dt_built *element_from(struct dt_builder *b, const struct sp
                                            struct dt_builts items, enum body body) {
     const struct dt_form *form = dt_scalar_form(b, space->out->form->element);
     const bool is_float = dt_type_is_float(form->element);
-    if (body == ANY_BODY) {
+    if (body == ANY_BODY || items.count == 0) {
         for (int i = 0; space->loops[i]; i++)
             if (dt_one_in(b, items.count == 0 ? 1 : 8))
                 dt_add_built(b, &items,
@@ -321,7 +321,7 @@ static void named(struct dt_builder *b, const struct dt_linalg_named *row, uint3
     const bool is_quantized =
         strstr(row->name, "quantized") || strcmp(row->name + strlen(row->name) - 2, "_q") == 0;
     struct space space = space_of(b, row->signature,
-                                  needs | row->needs | (has_no_steps ? DT_CONTIGUOUS : 0) |
+                                  needs | row->needs | (has_no_steps ? UNDILATED | UNSTRIDED : 0) |
                                       (is_quantized ? DT_OF_INTEGERS : 0));
     const char *attributes = "", *strides = "", *dilations = "";
     for (int i = 0; is_quantized && i < 2; i++)
@@ -364,7 +364,7 @@ static void convolution(struct dt_builder *b) {
 }
 
 static void image_convolution(struct dt_builder *b) {
-    named(b, &dt_linalg_convolutions[dt_roll(b, 0, 2)], 0);
+    named(b, &dt_linalg_convolutions[dt_roll(b, 0, 2)], UNDILATED);
 }
 
 static void pooling(struct dt_builder *b) {
@@ -380,6 +380,16 @@ static void fill(struct dt_builder *b) {
     choose_out(b, &space, space.element, false);
     dt_add_built(b, &space.ins, dt_some_item(b, space.out->form));
     write_named(b, &space, "fill");
+}
+
+static void fill_at_random(struct dt_builder *b) {
+    struct space space = space_of(b, "ij", DT_OF_FLOATS);
+    choose_out(b, &space, space.element, false);
+    for (int bound = -2; bound <= 2; bound += 4)
+        dt_add_built(b, &space.ins,
+                     dt_integer(b, dt_scalar_form(b, (struct dt_type)DT_FLOAT(64)), bound));
+    dt_add_built(b, &space.ins, dt_some(b, dt_scalar_form(b, (struct dt_type)DT_INT(32))));
+    write_named(b, &space, "fill_rng_2d");
 }
 
 static void selection(struct dt_builder *b) {
@@ -432,43 +442,6 @@ static void softmax(struct dt_builder *b) {
     write_named(b, &space, dt_phrase(b, "softmax%s dimension(`0|1`)", dt_subject_mark(b)));
 }
 
-static int tiles_in(int extent, int tile) {
-    return (extent + tile - 1) / tile;
-}
-
-/* Packs a tensor, unpacks one, or both. */
-static void pack(struct dt_builder *b) {
-    const struct dt_built *plain = dt_some_shaped(b, DT_IR_TENSOR, 1, 3, DT_STATIC);
-    const char *dialect = b->release < 22 ? "tensor" : "linalg", *padding = "";
-    struct dt_extents shape = plain->form->shape;
-    const int rank = shape.rank, count = dt_roll(b, 1, DT_MIN(rank, 2));
-    int tiled[DT_MAX_BUILT_RANK], outer[DT_MAX_BUILT_RANK] = {0, 1, 2}, tiles[2];
-    dt_some_order(b, tiled, rank);
-    if (dt_one_in(b, 2)) dt_some_order(b, outer, rank);
-    for (int i = 0; i < count; i++) {
-        int *extent = &shape.at[tiled[i]];
-        tiles[i] = dt_one_in(b, 3) ? *extent : dt_roll(b, 1, 4);
-        if (!*padding && (*extent % tiles[i] != 0 || dt_one_in(b, 8)))
-            padding = dt_phrase(b, " padding_value(%s)", dt_some_item(b, plain->form)->typed);
-        *extent = tiles_in(*extent, tiles[i]);
-    }
-    shape = dt_in_order(&shape, outer);
-    for (int i = 0; i < count; i++)
-        shape.at[shape.rank++] = tiles[i];
-    const struct dt_form *form = dt_with_shape(b, plain->form, &shape);
-    const char *layout = dt_phrase(
-        b, "outer_dims_perm = [%s] inner_dims_pos = [%s] inner_tiles = [%s]",
-        dt_int_list(b, outer, rank), dt_int_list(b, tiled, count), dt_int_list(b, tiles, count));
-    const int which = dt_roll(b, 0, 2);
-    if (which != 1)
-        dt_make(b, form, "%s.pack %s%s %s into %s : %s -> %s", dialect, plain->name, padding,
-                layout, dt_empty_tensor(b, form)->name, plain->form->text, form->text);
-    if (which == 0) return;
-    const struct dt_built *packed = dt_some(b, form);
-    dt_make(b, plain->form, "%s.unpack %s %s into %s : %s -> %s", dialect, packed->name, layout,
-            dt_empty_tensor(b, plain->form)->name, form->text, plain->form->text);
-}
-
 static const struct dt_step steps[] = {
     {"linalg.generic/any", any_generic},
     {"linalg.generic/static", static_generic},
@@ -483,10 +456,10 @@ static const struct dt_step steps[] = {
     {"linalg.named/pooling", pooling},
     {"linalg.named/elementwise", elementwise},
     {"linalg.named/select", selection, 19},
+    {"linalg.named/random", fill_at_random},
     {"linalg.fill", fill},
     {"linalg.short", rearrange},
     {"softmax", softmax, 19},
-    {"packing", pack},
     {NULL},
 };
 
@@ -496,7 +469,7 @@ static const struct dt_step steps[] = {
 static const struct dt_recipe recipes[] = {
     {"canonicalize",
      "linalg. tensor.pad tensor.extract tensor.insert_slice tensor.collapse tensor.expand" AROUND,
-     "`linalg.generic|linalg.short|linalg.fill|packing`", .weight = 4},
+     "`linalg.generic|linalg.short|linalg.fill`", .weight = 4},
     {"linalg-generalize-named-ops", "linalg.short", "linalg.named", .weight = 2},
     {"linalg-specialize-generic-ops", "linalg.generic/lookalike", "linalg.generic/lookalike", 19,
      4},

@@ -83,7 +83,8 @@ static const char *split(struct dt_builder *b) {
 static const char *split_reduction(struct dt_builder *b) {
     const struct dt_sketch *sketch = dt_sketch_of(b);
     const int extent = sketch->subject.extents[sketch->subject.loops - 1];
-    int factor = DT_MIN(extent, 2);
+    if (extent == 1) return tile(b);
+    int factor = 2;
     while (extent % factor != 0)
         factor++;
     return dt_phrase(b,
@@ -138,19 +139,6 @@ static const char *tile_and_promote(struct dt_builder *b) {
     "linalg.generic/any linalg.generic/reducing linalg.named/contraction " \
     "linalg.named/convolution linalg.named/pooling"
 #define ONE(name) "%new = transform.structured." name " %it : (!op) -> !op"
-#define ALL(op)                                                                                 \
-    "%all = transform.structured.match ops{[\"" op "\"]} in %fn : (!op) -> !transform.op<\"" op \
-    "\">\n"
-#define LOWER_PACKS                                                                          \
-    ALL("linalg.pack")                                                                       \
-    "%parts:3 = transform.structured.lower_pack %all : (!transform.op<\"linalg.pack\">) -> " \
-    "(!transform.op<\"tensor.pad\">, !transform.op<\"tensor.expand_shape\">, "               \
-    "!transform.op<\"linalg.transpose\">)"
-#define LOWER_UNPACKS                                                                            \
-    ALL("linalg.unpack")                                                                         \
-    "%parts:4 = transform.structured.lower_unpack %all : (!transform.op<\"linalg.unpack\">) -> " \
-    "(!transform.op<\"tensor.empty\">, !transform.op<\"linalg.transpose\">, "                    \
-    "!transform.op<\"tensor.collapse_shape\">, !transform.op<\"tensor.extract_slice\">)"
 
 static const struct dt_recipe recipes[] = {
     {DT_SCRIPTED, "`|memref.linalg`", NULL, 19, 3, .subject = STRUCTURED, .write_script = tile},
@@ -179,10 +167,6 @@ static const struct dt_recipe recipes[] = {
     {DT_SCRIPTED, "", NULL, 19, .subject = "linalg.named/matmul",
      .script = "%new = transform.structured.transpose_matmul %it <`lhs|rhs`> : (!op) -> !op"},
     {DT_SCRIPTED, "", NULL, 19, .subject = "softmax", .script = ONE("decompose_interface")},
-    {DT_SCRIPTED, "", "packing", 22, .script = LOWER_PACKS},
-    {DT_SCRIPTED, "", "packing", 22, .script = LOWER_UNPACKS},
-    {DT_SCRIPTED, "packing linalg.short tensor.pad tensor.extract_slice", "packing", 22, 2,
-     .patterns = "`tensor.fold_into_pack_and_unpack|linalg.decompose_pack_unpack`"},
     {DT_SCRIPTED, "linalg.named/matmul linalg.fill linalg.generic/any tensor.pad",
      "linalg.named/elementwise linalg.generic/any", 22,
      .patterns = "linalg.fold_add_into_dest,linalg.erase_unnecessary_inputs,linalg.decompose_pad"},

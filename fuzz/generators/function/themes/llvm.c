@@ -25,7 +25,7 @@ static const struct line arithmetic[] = {
     {'i', "llvm.freeze $i : i32"},
     {'i', "llvm.intr.expect $i, $i : i32"},
     {'i', "llvm.select $b, $i, $i : i1, i32"},
-    {'i', "llvm.call_intrinsic \"llvm.fpto`si|ui`.sat\"($f) : (f32) -> i32"},
+    {'i', "\"llvm.intr.abs\"($i) <{is_int_min_poison = false}> : (i32) -> i32"},
     {'b', "llvm.icmp \"`eq|ne|slt|sle|ugt|uge`\" $i, $i : i32"},
     {'b', "\"llvm.intr.is.fpclass\"($f) <{bit = `3|96|516|264|144` : i32}> : (f32) -> i1"},
     {'f', "llvm.intr.`minnum|maxnum|minimum|maximum|copysign`($f, $f) : " FLOATS},
@@ -126,6 +126,16 @@ static void interleave(struct dt_builder *b) {
     take_apart(b, pair, type, "vv");
 }
 
+static void build_vector(struct dt_builder *b) {
+    const char *undefined = hidden_name(b), *first = hidden_name(b);
+    dt_say(b, "%s = llvm.mlir.undef : " FOUR, undefined);
+    const char *item = filled(b, "$i", NULL);
+    dt_say(b, "%s = llvm.insertelement %s, %s[%s] : " FOUR, first, item, undefined,
+           dt_integer(b, form_named(b, 'i'), 0)->typed);
+    dt_make(b, form_named(b, 'v'), "llvm.shufflevector %s, %s [0, 0, 0, 0] : " FOUR, first,
+            undefined);
+}
+
 static void use_memory(struct dt_builder *b) {
     const char *pointer = hidden_name(b), *pair = hidden_name(b);
     dt_say(b, "%s = llvm.alloca %s x " FOUR " : (i32) -> !llvm.ptr", pointer,
@@ -144,11 +154,9 @@ static void use_memory(struct dt_builder *b) {
 }
 
 static const struct dt_step steps[] = {
-    {"intrinsics.compute", compute, 22},
-    {"intrinsics.overflow", overflow, 22},
-    {"intrinsics.interleave", interleave, 22},
-    {"intrinsics.memory", use_memory, 22},
-    {NULL},
+    {"intrinsics.compute", compute, 22},       {"intrinsics.overflow", overflow, 22},
+    {"intrinsics.interleave", interleave, 22}, {"intrinsics.vector", build_vector, 22},
+    {"intrinsics.memory", use_memory, 22},     {NULL},
 };
 
 static const struct dt_recipe recipes[] = {

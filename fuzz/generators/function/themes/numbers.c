@@ -25,7 +25,52 @@ static void compute_indices(struct dt_builder *b) {
     const struct dt_form *form = dt_scalar_form(b, (struct dt_type)DT_INDEX);
     if (dt_one_in(b, 4)) dt_make(b, form, "index.constant %s", dt_some_literal(b, form->element));
     dt_compute(b, form);
-    if (dt_one_in(b, 3)) dt_compute(b, dt_scalar_form(b, (struct dt_type)DT_INT(1)));
+    if (dt_one_in(b, 3)) dt_compute(b, dt_some_scalar_form(b));
+}
+
+static void compare_indices(struct dt_builder *b) {
+    const struct dt_built *left = dt_compute(b, dt_scalar_form(b, (struct dt_type)DT_INDEX));
+    dt_make(b, dt_scalar_form(b, (struct dt_type)DT_INT(1)),
+            "index.cmp `eq|ne|slt|sle|sgt|sge|ult|ule|ugt|uge`(%s, %s)", left->name,
+            dt_some(b, left->form)->name);
+}
+
+static const struct dt_form *some_float_form(struct dt_builder *b) {
+    const struct dt_type element = dt_some_element(b);
+    return dt_scalar_form(b, dt_type_is_float(element) && element.bits >= 32
+                                 ? element
+                                 : (struct dt_type)DT_FLOAT(32));
+}
+
+static void integer_power(struct dt_builder *b, const char *name, const struct dt_form *form) {
+    const struct dt_built *base = dt_some(b, form),
+                          *power = dt_some_within(b, dt_scalar_form(b, (struct dt_type)DT_INT(32)),
+                                                  -3, 5);
+    dt_make(b, form, "%s %s, %s : %s, i32", name, base->name, power->name, form->text);
+}
+
+static void real_power(struct dt_builder *b) {
+    integer_power(b, "math.fpowi", some_float_form(b));
+}
+
+static void complex_power(struct dt_builder *b) {
+    integer_power(b, "complex.powi", dt_complex_form(b, some_float_form(b)->element));
+}
+
+static void clamp(struct dt_builder *b) {
+    const struct dt_built *value = dt_some(b, some_float_form(b));
+    const struct dt_built *low = dt_integer(b, value->form, dt_roll(b, -4, 0)),
+                          *high = dt_integer(b, value->form, dt_roll(b, 0, 3));
+    dt_make(b, value->form, "math.clampf %s to [%s, %s] : %s", value->name, low->name, high->name,
+            value->form->text);
+}
+
+static void round_directed(struct dt_builder *b) {
+    const struct dt_built *wide = dt_some(b, dt_scalar_form(b, (struct dt_type)DT_FLOAT(64)));
+    dt_make(b, dt_scalar_form(b, (struct dt_type)DT_FLOAT(32)),
+            "arith.truncf %s `to_nearest_even|to_nearest_even|downward|upward|toward_zero` : f64 "
+            "to f32",
+            wide->name);
 }
 
 static void index_constant(struct dt_builder *b) {
@@ -37,8 +82,7 @@ static void index_constant(struct dt_builder *b) {
 }
 
 static void compute_complex(struct dt_builder *b) {
-    struct dt_type part = dt_some_element(b);
-    if (!dt_type_is_float(part) || part.bits < 32) part = (struct dt_type)DT_FLOAT(32);
+    const struct dt_type part = some_float_form(b)->element;
     dt_compute(b, dt_complex_form(b, part));
     if (dt_one_in(b, 2)) dt_compute(b, dt_scalar_form(b, part));
 }
@@ -112,11 +156,17 @@ static void cast_there_and_back(struct dt_builder *b) {
 
 static const struct dt_step steps[] = {
     {"arith.scalars", compute_scalars},
+    {"math.scalars", compute_scalars},
     {"constants", compute_on_constants},
     {"index.scalars", compute_indices},
+    {"index.cmp", compare_indices},
     {"index.sizeof", index_constant},
+    {"math.fpowi", real_power},
+    {"math.clampf", clamp, 22},
+    {"complex.powi", complex_power, 22},
+    {"casts.rounding", round_directed, 19},
     {"complex.scalars", compute_complex},
-    {"complex.bitcast", complex_bitcast, 19},
+    {"pairs.bitcast", complex_bitcast, 19},
     {"casts.bits", bitcast},
     {"casts.half", halve},
     {"bytes.floats", shrink_to_byte, 22},
@@ -140,9 +190,9 @@ static const struct dt_recipe recipes[] = {
     {"canonicalize", "constants casts. `math.|vector.arith|arith.`", "constants", .weight = 4,
      .flags = FAST, .types = FLOATS},
     {"canonicalize", "constants math.", "math.", .weight = 2, .types = FLOATS},
-    {"canonicalize", "constants index. math. ub. casts.bits", "constants index.", .flags = WRAPS,
-     .types = INTEGERS},
-    {"canonicalize", "complex.", "complex.", .flags = FAST, .types = SINGLES},
+    {"canonicalize", "constants index. math. ub. builtin. casts.bits", "constants index.",
+     .flags = WRAPS, .types = INTEGERS},
+    {"canonicalize", "complex. `|pairs.`", "complex.", .flags = FAST, .types = SINGLES},
     {"`sccp|cse`", "constants math. casts.", "constants", .flags = FAST, .types = FLOATS},
     {"arith-expand", "vector.arith", "arith.max arith.min arith.ceil arith.floor", .types = FLOATS},
     {"arith-expand{include-bf16}", "casts.", "casts.half", 19, .types = "`f32|bf16` f32"},
@@ -162,10 +212,10 @@ static const struct dt_recipe recipes[] = {
      .types = "`i32|i8|i64|f32` `i32|f64|i16`"},
     {"convert-math-to-funcs{convert-ctlz}", "math.ctlz vector.arith", "math.", 19,
      .types = "`i32|i8|i64|i16`"},
-    {"convert-complex-to-standard", "complex.scalars", "complex.", .weight = 2, .types = SINGLES},
-    {"convert-complex-to-llvm", "complex.scalars",
-     "complex.scalars complex.add complex.sub complex.mul complex.div complex.abs",
-     .types = SINGLES},
+    {"convert-complex-to-standard", "complex.", "complex.", .weight = 2, .types = SINGLES},
+    {"convert-complex-to-llvm",
+     "complex.scalars complex.add complex.sub complex.mul complex.div complex.abs complex.create",
+     "complex.scalars", .types = SINGLES},
     {"convert-index-to-llvm", "index.", "index.", .types = "index `i32|i64`"},
     {"`convert-arith-to-llvm|convert-math-to-llvm|" TO_LLVM "`", "math. casts. vector.arith",
      "math.", .weight = 2, .flags = FAST, .types = FLOATS},

@@ -317,7 +317,7 @@ static void independent_loop(struct dt_builder *b, int rank, bool may_carry) {
 }
 
 static void stream(struct dt_builder *b) {
-    independent_loop(b, 1, true);
+    independent_loop(b, 1, dt_one_in(b, 3));
 }
 
 static void independent_nest(struct dt_builder *b) {

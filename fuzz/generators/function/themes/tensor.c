@@ -220,6 +220,12 @@ static void copy_and_place(struct dt_builder *b) {
     const struct dt_built *from = some_tensor(b, 0, 0);
     const struct dt_built *copy = dt_make(
         b, from->form, "bufferization.alloc_tensor() copy(%s) : %s", from->name, from->form->text);
+    if (dt_one_in(b, 4)) {
+        const char *spare = dt_name_value(b, from->form)->name;
+        dt_say(b, "%s = bufferization.alloc_tensor() copy(%s) : %s", spare, from->name,
+               from->form->text);
+        dt_say(b, "bufferization.dealloc_tensor %s : %s", spare, from->form->text);
+    }
     if (dt_one_in(b, 2)) return;
     const struct dt_built *place = dt_empty_tensor(b, from->form);
     dt_make(b, from->form, "bufferization.materialize_in_destination %s in %s : (%s, %s) -> %s",
@@ -276,7 +282,7 @@ static const struct dt_step steps[] = {
 static const struct dt_recipe recipes[] = {
     {"canonicalize", "tensor.",
      "`" SLICES "|" RESHAPES " tensor.cast|tensor.pad tensor.extract_slice tensor.cast|tensor.dim "
-                             "tensor.concat tensor.cast|tensor.constant tensor.extract`",
+     "tensor.concat tensor.cast|tensor.constant tensor.extract`",
      .weight = 6},
     {"canonicalize",
      "tensor.splat tensor.constant tensor.extract elementwise. buffers. bufferization.",

@@ -472,7 +472,7 @@ static const struct dt_recipe recipes[] = {
     {DT_ON_FUNCTIONS("`tosa-to-linalg-named|tosa-optional-decompositions`"), "tosa.move",
      "tosa.window", 22, 3, TYPES},
     {DT_ON_FUNCTIONS(
-         "tosa-to-tensor,tosa-to-scf,tosa-to-arith{include-apply-rescale`| use-32-bit`}"),
+         "tosa-to-scf,tosa-to-tensor,tosa-to-arith{include-apply-rescale`| use-32-bit`}"),
      "tosa.move tosa.gather tosa.control", "tosa.move tosa.apply", 22, 2, TYPES},
     {NULL},
 };

@@ -197,6 +197,21 @@ static void gather_or_scatter(struct dt_builder *b) {
         dt_say(b, "vector.scatter %s[%s], %s", row.place, offsets->name, rest);
 }
 
+static void load_as_one(struct dt_builder *b) {
+    const struct dt_extents row = {1, {4}};
+    const struct dt_built *memory =
+        dt_new_input(b, dt_shaped_form(b, DT_IR_MEMREF, dt_some_element(b), &row));
+    const struct dt_form *vector = dt_shaped_form(b, DT_IR_VECTOR, memory->form->element, &row);
+    const char *local = dt_name_value(b, memory->form)->name,
+               *whole = dt_name_value(b, vector)->name;
+    dt_say(b, "%s = memref.alloca() {alignment = 32} : %s", local, memory->form->text);
+    dt_say(b, "memref.copy %s, %s : %s to %s", memory->name, local, memory->form->text,
+           memory->form->text);
+    dt_say(b, "%s = vector.type_cast %s : %s to memref<%s>", whole, local, memory->form->text,
+           vector->text);
+    dt_make(b, vector, "memref.load %s[] : memref<%s>", whole, vector->text);
+}
+
 static const struct dt_step steps[] = {
     {"vector.transfer/memref", memref_transfers},
     {"vector.transfer/tensor", tensor_transfers},
@@ -204,6 +219,7 @@ static const struct dt_step steps[] = {
     {"vector.load", load_or_store},
     {"vector.masked", masked},
     {"vector.gather", gather_or_scatter},
+    {"vector.type_cast", load_as_one},
     {NULL},
 };
 
@@ -218,13 +234,14 @@ static const struct dt_recipe recipes[] = {
     {"canonicalize", ON_MEMREFS " memref.cast", ROWS " vector.transfer/memref", .weight = 2},
     {"convert-vector-to-scf`|{full-unroll}|{target-rank=0}`", ON_MEMREFS, "vector.transfer/memref",
      .weight = 3},
-    {"convert-vector-to-llvm", ON_MEMREFS, ROWS " vector.transfer/memref", .weight = 2},
+    {"convert-vector-to-llvm", ON_MEMREFS " vector.type", ROWS " vector.transfer/memref",
+     .weight = 2},
     {DT_ON_FUNCTIONS("lower-vector-mask"), "vector.transfer", "vector.transfer", 19},
     {"loop-invariant-subset-hoisting", "vector.transfer/tensor", "vector.update", 19},
     {DT_SCRIPTED, ON_MEMREFS, "vector.transfer/memref", 19, 3,
      .patterns =
          "vector.`transfer_permutation_patterns|lower_transfer|rank_reducing_subview_patterns|"
-         "lower_masked_transfers|cast_away_vector_leading_one_dim|split_transfer_full_partial`"},
+         "lower_masked_transfers|cast_away_vector_leading_one_dim`"},
     {DT_SCRIPTED, "memref.subview", "vector.gather", 19, .patterns = "vector.lower_gather"},
     {DT_SCRIPTED, "vector.move/extract vector.move/broadcast vector.load", "vector.load", 22,
      .patterns = "vector.sink_mem_ops"},
