@@ -45,7 +45,10 @@ static void numbers_follow_the_language_reference(void **state) {
         {OF_CLASS(F32_NAN, "1"), "0"},
         {LET("a", "2049.0", "f32") GIVE(
              "llvm.intr.experimental.constrained.fptrunc %a upward ignore : f32 to f16", "f16"),
-         "2050"},
+         "undefined"},
+        {LET("a", "2049.0", "f32") GIVE(
+             "llvm.intr.experimental.constrained.fptrunc %a tonearest ignore : f32 to f16", "f16"),
+         "2048"},
         {GIVE("llvm.mlir.undef : i8", "i8"), "unspecified"},
         {"%p = llvm.mlir.poison : i8\n" GIVE("llvm.freeze %p : i8", "i8"), "unspecified"},
     };

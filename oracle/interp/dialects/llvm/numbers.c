@@ -67,12 +67,17 @@ static void multiply_add(struct dt_scalars *scalars) {
     dt_real_fused(scalars);
 }
 
+/* Its mode sets nothing. It promises the one in force, and that is always to the nearest. */
 static void truncate_constrained(struct dt_scalars *scalars) {
     static const enum dt_rounding modes[] = {DT_TOWARD_ZERO, DT_TO_NEAREST_EVEN, DT_UPWARD,
                                              DT_DOWNWARD, DT_TO_NEAREST_AWAY};
     const uint64_t mode = (uint64_t)dt_ir_op_int(scalars->op, "roundingmode", -1);
     if (mode >= DT_COUNT(modes)) dt_not_modelled(scalars->thread, "this rounding");
-    scalars->out[0] = dt_real_element(dt_real_in(scalars, 0), scalars->result_type, modes[mode]);
+    const double number = dt_real_in(scalars, 0);
+    scalars->out[0] = dt_real_element(number, scalars->result_type, modes[mode]);
+    DT_UNDEFINED_IF(!isnan(number) &&
+                        scalars->out[0].bits != dt_float_bits(number, scalars->result_type),
+                    scalars->thread, "its rounding mode is not the one in force");
 }
 
 static void scale_by_power_of_two(struct dt_scalars *scalars) {
