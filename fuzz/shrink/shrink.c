@@ -76,7 +76,7 @@ static bool fails_alike(const struct dt_trial *trial, const struct dt_trial *wan
     if (dt_has_died(&wanted->verdict) && !dt_died_alike(&trial->verdict, &wanted->verdict))
         return false;
     return dt_is_named_by_shrinking(wanted)
-               ? dt_is_named_by_shrinking(trial)
+               ? dt_is_named_by_shrinking(trial) && trial->verdict.rule == wanted->verdict.rule
                : strcmp(trial->verdict.cause, wanted->verdict.cause) == 0;
 }
 
@@ -95,7 +95,8 @@ static int rank_of(const struct dt_trial *trial) {
 static bool explains(const struct shrinker *shrinker, const struct dt_trial *trial) {
     enum { OPERATION_WEIGHT = 4096 };
     const int wanted_rank = rank_of(&shrinker->wanted);
-    return wanted_rank > 0 && rank_of(trial) >= wanted_rank &&
+    const bool is_same_rule = trial->verdict.rule == shrinker->wanted.verdict.rule;
+    return wanted_rank > 0 && rank_of(trial) + is_same_rule > wanted_rank &&
            dt_case_weight(trial->any) + OPERATION_WEIGHT <= dt_case_weight(shrinker->best);
 }
 
@@ -106,6 +107,7 @@ static bool still_fails(struct shrinker *shrinker, const struct dt_case *any,
     const struct dt_trial trial = dt_judge(any, answer, &shrinker->terms, &shrinker->trial);
     if (is_lightest && explains(shrinker, &trial)) {
         shrinker->wanted.verdict.outcome = trial.verdict.outcome;
+        shrinker->wanted.verdict.rule = trial.verdict.rule;
         shrinker->wanted.verdict.cause =
             dt_arena_printf(shrinker->wanted.arena, "%s", trial.verdict.cause);
     }

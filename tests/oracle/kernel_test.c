@@ -112,6 +112,11 @@ static void what_has_no_one_meaning_is_not_judged(void **state) {
         {"tt.store %outs, %i : $P", GIVEN, "all that the source writes is open"},
         {"%x = arith.addi %i, %ns : $T\n %v = " FOLD("scan", "subi", "i32") " : ($T) -> $T" STORE_V,
          GIVEN, "all that the source writes is open"},
+        /* The region keeps its right side, and the first and last elements are equal. */
+        {"%k = arith.constant dense<9> : $T\n %x = arith.remsi %i, %k : $T\n"
+         "%r = \"tt.reduce\"(%x) <{axis = 0 : i32}> ({ ^bb0(%a: i32, %b: i32):\n"
+         "tt.reduce.return %b : i32 }) : ($T) -> i32\n %v = tt.splat %r : i32 -> $T" STORE_V,
+         GIVEN, "all that the source writes is open"},
         {"%v = tt.gather %i[%ns] {axis = 0 : i32} : ($T, $T) -> $T" STORE_V,
          "'arguments':[{'elements':1},{'value':64},{'elements':64}]", "outside dimension 0"},
         {"%v = tt.elementwise_inline_asm \"s_nop 0\" {constraints = \"=v,v\", packed_element "
@@ -311,6 +316,9 @@ static void views_and_copies_mean_what_the_machine_finds(void **state) {
          DT_UNSUPPORTED, "has been freed"},
         {TWO_COPIES READ("%a"), DT_AGREE, ""},
         {TWO_COPIES READ("%b"), DT_UNSUPPORTED, "still in flight"},
+        {"ttg.async_copy_global_to_local %from, %a : $Q -> $V\n"
+         "%c = ttg.local_alloc %x : ($L) -> $V\n" READ("%c"),
+         DT_UNSUPPORTED, "lets go of LDS"},
         {SQUARE "%t = ttg.memdesc_trans %m {order = array<i32: 1, 0>} : $M -> "
                 "!ttg.memdesc<8x8xi32, #columns, #ttg.shared_memory, mutable>\n"
                 "%z = ttg.local_load %t : !ttg.memdesc<8x8xi32, #columns, #ttg.shared_memory, "

@@ -28,11 +28,12 @@ static size_t rank_of(const char *name) {
     return 0;
 }
 
-/* The verdict's cause, which starts with the pass; a race stays apart from a wrong value. */
+/* "make_llir:", or with the machine's rule, "make_llir, race:". */
 static const char *place_of(const struct dt_trial *trial) {
-    const char *cause = trial->verdict.cause;
-    return dt_arena_printf(trial->arena, "%.*s%s:", (int)strcspn(cause, ":"), cause,
-                           strstr(cause, ": race") ? ", race" : "");
+    char *place = dt_arena_printf(trial->arena, "%s:", trial->verdict.cause);
+    char *colon = strchr(place, ':');
+    if (colon[1] != '\0') *colon = ',';
+    return place;
 }
 
 const char *dt_kernel_name_cause(const struct dt_trial *trial, const struct dt_answer *answer) {
@@ -43,6 +44,9 @@ const char *dt_kernel_name_cause(const struct dt_trial *trial, const struct dt_a
     for (size_t i = 0; i < names.count; i++)
         first = DT_MIN(first, rank_of(names.at[i]));
     const char *cause = place_of(trial);
+    /* The layout of LDS decides that, whichever operation makes the access. */
+    if (strstr(trial->verdict.detail, "of LDS as if aligned"))
+        return dt_arena_printf(trial->arena, "%s ttg.local_alloc", cause);
     for (size_t i = 0; i < names.count; i++)
         if (rank_of(names.at[i]) == first && (i == 0 || strcmp(names.at[i], names.at[i - 1]) != 0))
             cause = dt_arena_printf(trial->arena, "%s %s", cause, names.at[i]);

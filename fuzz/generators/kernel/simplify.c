@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OPTION_WEIGHT = 512, ARGUMENTS_WEIGHT = 64, MOST_EXTENT = 1 << 16 };
+enum { OPTION_WEIGHT = 512, ARGUMENTS_WEIGHT = 64, LEAST_DOT_EXTENT = 32, MOST_EXTENT = 1 << 16 };
 
 static struct dt_kernel_case *with_text(struct dt_candidates *candidates, const char *text) {
     struct dt_kernel_case *kernel = dt_candidate(candidates);
@@ -63,12 +63,14 @@ static const char *resized(const char *text, long from, long to, struct dt_arena
 }
 
 static void shrink_tensors(const struct dt_kernel_case *kernel, struct dt_candidates *candidates) {
-    for (long extent = 2; extent <= MOST_EXTENT; extent *= 2) {
+    /* Triton's language has no shorter product, so its compiler need not get one right. */
+    const long least = strstr(kernel->ir, "tt.dot") ? LEAST_DOT_EXTENT : 1;
+    for (long extent = 2 * least; extent <= MOST_EXTENT; extent *= 2) {
         if (!strstr(kernel->ir, dt_arena_printf(candidates->arena, "%ldx", extent))) continue;
-        for (long part = 2; part <= DT_MIN(extent, 8); part *= 4)
+        for (long part = 2; part <= DT_MIN(extent / least, 8); part *= 4)
             with_text(candidates, resized(kernel->ir, extent, extent / part, candidates->arena));
         /* Each thread keeps its share. */
-        if (kernel->waves > 1 && extent >= kernel->waves && !dt_kernel_is_ttgir(kernel->ir))
+        if (kernel->waves > 1 && extent >= least * kernel->waves && !dt_kernel_is_ttgir(kernel->ir))
             with_text(candidates,
                       resized(kernel->ir, extent, extent / kernel->waves, candidates->arena))
                 ->waves = 1;
@@ -98,7 +100,10 @@ void dt_kernel_simplify(const struct dt_case *any, const struct dt_family_scope 
     const struct dt_ir_op *entry = module ? dt_triton_kernel(module, kernel->entry) : NULL;
     if (entry)
         dt_reduce(&(struct dt_reduction){entry, kernel->arguments, true, arena, offer, candidates});
-    if (entry) shrink_tensors(kernel, candidates);
+    /* These layouts are made for one shape. Another would be a different case, with its own bugs.
+     */
+    if (entry && !strstr(kernel->ir, ".async_") && !strstr(kernel->ir, "ttg.linear"))
+        shrink_tensors(kernel, candidates);
     drop_hint(kernel->ir, "tt.pointer_range = 32 : i32", candidates);
     drop_hint(kernel->ir, "tt.divisibility = 16 : i32", candidates);
     if (kernel->arguments.are_given)

@@ -9,7 +9,7 @@ enum {
     MOST_ROWS = 48,
     MLIR_RELEASE = 19,
     MOST_OBSERVED = 4,
-    MOST_VALUES = 200
+    MOST_VALUES = 100
 };
 
 static const struct dt_kernel_theme *const themes[] = {

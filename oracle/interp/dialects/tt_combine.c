@@ -135,6 +135,18 @@ static bool reconcile(const struct line *line, struct tuple *result, const struc
     return agree;
 }
 
+/* Two whole orders can agree by chance, as when the region keeps one side and the ends are equal.
+ */
+static bool neighbours_commute(const struct line *line) {
+    for (size_t step = 1; step < line->length; step++) {
+        const struct tuple left = tuple_at(line, step - 1), right = tuple_at(line, step);
+        struct tuple one = combined(line, left, right);
+        const struct tuple other = combined(line, right, left);
+        if (!reconcile(line, &one, &other)) return false;
+    }
+    return true;
+}
+
 /* A region that breaks the laws on one line may keep them by chance on another. */
 static void insist_on_laws(const struct line *line, bool hold) {
     for (size_t i = 0; !hold && i < line->width; i++)
@@ -176,7 +188,7 @@ static void reduce(struct dt_thread *thread, const struct dt_ir_op *op) {
             total.at[0].mark = DT_MAX(total.at[0].mark, (uint8_t)DT_UNSPECIFIED);
         if (line.needs_checking) {
             const struct tuple other = tree_of(&line, 0, line.length);
-            keeps_laws &= reconcile(&line, &total, &other);
+            keeps_laws &= reconcile(&line, &total, &other) && neighbours_commute(&line);
         }
         put_tuple(&line, number, &total);
     }

@@ -1,8 +1,20 @@
 #include "oracle/interp/triton/lds.h"
 
+#include "ir/edit.h"
+
+static void await(struct dt_thread *thread, struct dt_allocation *allocation, bool is_awaited) {
+    dt_launch_of(thread)->awaited_buffers += (size_t)is_awaited - allocation->is_awaited;
+    allocation->is_awaited = is_awaited;
+}
+
 const struct dt_view *dt_view_at(struct dt_thread *thread, const struct dt_ir_op *op,
                                  size_t operand) {
-    return dt_handled_by(thread, op, operand, DT_HANDLE_VIEW);
+    const struct dt_view *view = dt_handled_by(thread, op, operand, DT_HANDLE_VIEW);
+    /* A load whose result is unused goes before Triton allocates. */
+    if (view->allocation->is_awaited &&
+        (op->results.count == 0 || dt_ir_use_count(op->module, op->results.at) > 0))
+        await(thread, view->allocation, false);
+    return view;
 }
 
 struct dt_view dt_give_view(struct dt_thread *thread, const struct dt_ir_op *op,
@@ -53,6 +65,7 @@ void dt_start_copy(struct dt_thread *thread, const struct dt_ir_op *op, struct d
         struct dt_cell *cell = cell_of(thread, view, i, data != NULL);
         *cell = (struct dt_cell){data ? data->at[i] : cell->element, queue, queue->started, !data};
     }
+    if (view && data) await(thread, view->allocation, true);
     give_token(thread, op, queue->started);
 }
 

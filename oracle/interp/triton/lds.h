@@ -13,7 +13,7 @@ struct dt_cell {
 
 struct dt_allocation {
     struct dt_cell *cells;
-    bool is_dead;
+    bool is_dead, is_awaited;
 };
 
 struct dt_view {

@@ -48,7 +48,7 @@ static bool has_pads(const struct dt_kernel_sketch *k) {
 }
 
 static const char *some_pad(struct dt_kernel_sketch *k, int interval) {
-    return dt_phrase(&k->b, "%d:+%d", interval, dt_some_power(k, 1, 16));
+    return dt_phrase(&k->b, "%d:+%d", interval, dt_one_in(&k->b, 4) ? dt_some_power(k, 1, 8) : 16);
 }
 
 static const char *some_shared_layout(struct dt_kernel_sketch *k, const struct dt_extents *shape) {
@@ -261,7 +261,7 @@ static const char *start_copy(struct dt_kernel_sketch *k, const struct dt_form *
 
 /* Several groups are in flight, and each is read as soon as a wait has finished it. */
 static void copies(struct dt_kernel_sketch *k) {
-    enum { MOST_COPIES = 3 };
+    enum { MOST_COPIES = 2 };
     struct dt_builder *b = &k->b;
     if (k->lacks & DT_KERNEL_HAS_3_6) return;
     const int count = dt_roll(b, 1, MOST_COPIES);
@@ -283,7 +283,7 @@ static void copies(struct dt_kernel_sketch *k) {
     for (int i = 0; i < count; i++) {
         dt_say(b, "%s = ttg.async_wait %s {num = %d : i32}", new_name(k),
                has_tokens ? groups[i] : "", count - 1 - i);
-        read_view(k, &views[i]);
+        dt_observe(k, read_view(k, &views[i]));
     }
 }
 
@@ -333,7 +333,7 @@ static void tdm(struct dt_kernel_sketch *k) {
     }
     for (int i = 0; i < count; i++) {
         dt_say(b, "%s = amdg.async_tdm_wait {num = %d : i32}", new_name(k), count - 1 - i);
-        if (!is_store) read_view(k, &views[i]);
+        if (!is_store) dt_observe(k, read_view(k, &views[i]));
     }
 }
 
@@ -343,4 +343,4 @@ static const struct dt_kernel_step steps[] = {
 };
 
 const struct dt_kernel_theme dt_kernel_shared = {steps, DT_COUNT(steps), .weight = 5,
-                                                 .most_steps = 3, .ttgir_in_8 = 8};
+                                                 .most_steps = 2, .ttgir_in_8 = 8};
