@@ -234,6 +234,10 @@ static bool read_form(struct reader *reader, struct dt_ir_type *type) {
                read_item(reader, type) && take(reader, ">");
     }
     reader->at = start;
+    if (*start == '(' && reader->depth == 1) { /* a function's type */
+        type->container = DT_IR_OPAQUE;
+        return dt_scan_until(&reader->at, "");
+    }
     return take(reader, "!") ? read_opaque(reader, type) : read_number(reader, type);
 }
 

@@ -180,8 +180,3 @@ struct dt_answer dt_mlir_failure(const struct dt_mlir_part *part, const char *co
 bool dt_mlir_may_be_verifier(const struct dt_mlir_part *part) {
     return part->fate == DT_PART_FAILED && !strstr(part->result, "failed to legalize");
 }
-
-struct dt_answer dt_mlir_declined(struct dt_answer failure, struct dt_arena *arena) {
-    if (failure.kind != DT_ANSWER_REFUSED) return failure;
-    return dt_unsupported(dt_arena_text(arena, failure.text, strcspn(failure.text, "0123456789<")));
-}

@@ -59,7 +59,4 @@ struct dt_answer dt_mlir_failure(const struct dt_mlir_part *part, const char *co
 /* Whether it takes a run without the verifier to tell a pass that declines from invalid output. */
 bool dt_mlir_may_be_verifier(const struct dt_mlir_part *part);
 
-/* No pass promises to take every function, so a refusal becomes `unsupported`. */
-struct dt_answer dt_mlir_declined(struct dt_answer failure, struct dt_arena *arena);
-
 #endif

@@ -114,6 +114,19 @@ static void allow_reordering(struct dt_scalars *scalars) {
         dt_widen(scalars->out, REORDERED_SPACINGS * dt_float_spacing(largest, type));
 }
 
+/* MLIR states no bound for its polynomials, so only a gross error on a plain operand counts. */
+static void allow_polynomial(struct dt_scalars *scalars, double magnitude) {
+    enum { LARGEST_OPERAND = 32, LEAST_OPERAND_EXPONENT = -20, TRUSTED_BITS = 7 };
+    for (size_t i = 0; i < scalars->count; i++) {
+        const double operand =
+            is_float_operand(scalars, i) ? fabs(dt_real(scalars->in[i], scalars->type)) : 1;
+        if (!(operand <= LARGEST_OPERAND) || ilogb(operand) < LEAST_OPERAND_EXPONENT)
+            dt_leave_open(scalars->out);
+    }
+    dt_widen(scalars->out, ldexp(fmax(magnitude, 1), -TRUSTED_BITS));
+    if (!isfinite(magnitude)) dt_leave_open(scalars->out);
+}
+
 /* The error is absolute near 0, as that of exp(x) - 1 is. A narrow format is computed in f32. */
 double dt_approximation_slack(double size, struct dt_type type) {
     return (type.bits < 32 ? 16 : 64) * dt_float_spacing(fmax(size, 1), type);
@@ -123,6 +136,7 @@ static void allow_approximation(struct dt_scalars *scalars) {
     const struct dt_type type = scalars->result_type;
     const double number = fabs(dt_real(scalars->out[0], type));
     scalars->out[0].has_open_sign = true;
+    if (scalars->thread->world->approximates) allow_polynomial(scalars, number);
     if (isfinite(number) && number > dt_float_largest(type) / 2)
         dt_leave_open(scalars->out);
     else if (isfinite(number))

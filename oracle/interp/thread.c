@@ -161,7 +161,11 @@ void dt_jump(struct dt_thread *thread, const struct dt_ir_op *op, size_t success
 
 void dt_call(struct dt_thread *thread, const struct dt_ir_op *op, const char *callee,
              size_t first) {
-    const char *name = dt_needed(thread, dt_ir_attribute(op, callee));
+    dt_call_named(thread, op, dt_needed(thread, dt_ir_attribute(op, callee)), first);
+}
+
+void dt_call_named(struct dt_thread *thread, const struct dt_ir_op *op, const char *name,
+                   size_t first) {
     const struct dt_ir_op *function = dt_ir_lookup(op, name);
     const struct dt_ir_block *entry = function ? dt_ir_entry(function, 0) : NULL;
     if (!entry) {

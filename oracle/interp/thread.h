@@ -122,6 +122,8 @@ void dt_jump(struct dt_thread *thread, const struct dt_ir_op *op, size_t success
 /* Calls what the attribute `callee` names with the operands from `first` on; and the `run` of a
  * return. A function with no body is an effect. */
 void dt_call(struct dt_thread *thread, const struct dt_ir_op *op, const char *callee, size_t first);
+void dt_call_named(struct dt_thread *thread, const struct dt_ir_op *op, const char *name,
+                   size_t first);
 void dt_return(struct dt_thread *thread, const struct dt_ir_op *op);
 
 /* For the frame of a parallel loop, before each iteration. Memory then finds the races. */

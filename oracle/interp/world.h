@@ -41,6 +41,7 @@ struct dt_world {
      * false if that is no effect, and so is unsupported. May be NULL. */
     bool (*effect)(struct dt_thread *thread, const struct dt_ir_op *op, const char *name);
     void *host;               /* the caller's own */
+    bool approximates;        /* a function such as math.sin may be replaced by a polynomial */
     struct dt_launch *launch; /* set by dt_run_launch, for a Triton kernel */
 
     int64_t used_bytes;

@@ -9,7 +9,7 @@
 static const struct assumption {
     const char *sign, *exception;
     uint32_t deeds;
-    bool reorders_floats;
+    bool reorders_floats, approximates;
     const char *unjudged;
 } rows[] = {
     /* Passes.td of the conversions: "index-bitwidth" gives the width of the index type. */
@@ -33,7 +33,7 @@ static const struct assumption {
     {"math-extend-to-supported-types", .reorders_floats = true},
     /* Approximation.h and AlgebraicSimplification.cpp: they give up exactness, and special values.
      */
-    {"polynomial-approximation", .unjudged = "a pass that approximates"},
+    {"polynomial-approximation", .approximates = true},
     {"math-algebraic-simplification", .deeds = DT_DID_MEET_SPECIAL_FLOAT, .reorders_floats = true},
     /* "use-vector-alignment": each access is taken to be aligned as its vector type is. */
     {"use-vector-alignment=1", .unjudged = "an alignment that a pass takes for granted"},
@@ -60,6 +60,7 @@ static void take_signs(struct dt_assumptions *assumptions, const char *text, con
         if (row->exception && (strstr(text, row->exception) || strstr(pipeline, row->exception)))
             continue;
         assumptions->deeds |= row->deeds;
+        assumptions->approximates |= row->approximates;
         assumptions->reorders_floats |= row->reorders_floats;
         if (row->unjudged) assumptions->unjudged = row->unjudged;
     }

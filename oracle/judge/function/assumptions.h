@@ -9,7 +9,7 @@ enum { DT_MAX_VECTORIZATIONS = 8 };
 
 struct dt_assumptions {
     uint32_t deeds; /* of enum dt_deed: those that the source must not do */
-    bool reorders_floats;
+    bool reorders_floats, approximates;
     const char *unjudged; /* why the case has no one meaning, or NULL */
     size_t vectorization_count;
     const struct dt_ir_op *vectorizations[DT_MAX_VECTORIZATIONS]; /* that give vector sizes */

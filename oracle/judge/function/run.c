@@ -84,10 +84,14 @@ static void run_source(void *context) {
 static enum dt_end run_side(struct dt_paired_run *run, enum side side, int64_t steps,
                             void (*body)(void *context)) {
     struct dt_world *world = &run->worlds[side];
-    *world = (struct dt_world){
-        run->arena, side == SOURCE,        run->pairing->assumptions.reorders_floats,
-        steps,      2 * run->round + side, dt_run_effect,
-        run};
+    *world = (struct dt_world){.arena = run->arena,
+                               .is_source = side == SOURCE,
+                               .reorders_floats = run->pairing->assumptions.reorders_floats,
+                               .approximates = run->pairing->assumptions.approximates,
+                               .steps_left = steps,
+                               .seed = 2 * run->round + side,
+                               .effect = dt_run_effect,
+                               .host = run};
     run->thread = (struct dt_thread){world};
     return dt_world_try(world, body, run);
 }

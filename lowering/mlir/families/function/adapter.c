@@ -119,6 +119,13 @@ static bool try_apart(const struct batch *batch, struct group group, struct dt_i
     return true;
 }
 
+/* No pass promises to take every function. The cause is its message, less the types in it. */
+static struct dt_answer declined(struct dt_answer failure, struct dt_arena *arena) {
+    if (failure.kind != DT_ANSWER_REFUSED) return failure;
+    return dt_unsupported(dt_arena_printf(arena, "a pass declines: %.*s",
+                                          (int)strcspn(failure.text, "<"), failure.text));
+}
+
 static bool take_outputs(const struct batch *batch) {
     struct dt_arena *arena = batch->arena;
     struct dt_function_program **programs =
@@ -134,7 +141,7 @@ static bool take_outputs(const struct batch *batch) {
             answer_group(group,
                          dt_lowered(programs[i] = dt_arena_copy(arena, &program, sizeof program)));
         } else if (group.count == 1 || group.cases[0]->lines_before == DT_NO_LINES) {
-            answer_group(group, dt_mlir_declined(output->failure, arena));
+            answer_group(group, declined(output->failure, arena));
         } else if (!try_apart(batch, group, source->ir, output->failure)) {
             return false;
         }

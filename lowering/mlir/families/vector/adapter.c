@@ -7,7 +7,6 @@
 #include "lowering/mlir/families/vector/passes.h"
 #include "lowering/mlir/families/vector/read.h"
 #include "lowering/mlir/families/vector/write.h"
-#include "lowering/mlir/parts.h"
 
 #include <string.h>
 
@@ -66,6 +65,12 @@ static struct dt_mlir_piece write_piece(const struct dt_vector_case *vector, siz
     return piece;
 }
 
+/* No pass promises to take every function, so one that declines is not at fault. */
+static struct dt_answer answer_failure(struct dt_answer failure, struct dt_arena *arena) {
+    if (failure.kind != DT_ANSWER_REFUSED) return failure;
+    return dt_unsupported(dt_arena_text(arena, failure.text, strcspn(failure.text, "0123456789<")));
+}
+
 /* LLVM packs a vector of such elements, and a memref of them is not packed. */
 static bool lowers_narrow_transfer(const struct dt_vector_case *vector) {
     for (size_t value = 0; strstr(vector->passes, "to-llvm") && value < vector->count; value++) {
@@ -108,7 +113,7 @@ static bool lower(struct dt_mlir_target *mlir, const struct dt_case *const *case
     if (!dt_mlir_run_batch(mlir, pieces, count, NULL, 0, arena, error)) return false;
     for (size_t i = 0; i < count; i++) {
         if (pieces[i].text && !pieces[i].output)
-            answers[i] = dt_mlir_declined(pieces[i].failure, arena);
+            answers[i] = answer_failure(pieces[i].failure, arena);
         else if (pieces[i].function)
             answers[i] =
                 answer_of((const struct dt_vector_case *)cases[i], pieces[i].function, arena);
