@@ -40,7 +40,7 @@ void dt_put_skips(const struct dt_call *call, const struct dt_mlir_skips *skips)
                                   "passes whose options may name a file or a tool"},
         [DT_SKIP_LONG_PIPELINE] = {"pipeline that is too long", "pipelines that are too long"},
     };
-    FILE *out = DT_GIVEN(call, JSON) ? stderr : stdout;
+    FILE *out = DT_GIVEN(call, JSON) || DT_GIVEN(call, FROM) ? stderr : stdout;
     const char *separator = "skipped: ";
     for (size_t i = 0; i < DT_SKIP_COUNT; i++) {
         if (skips->of[i] == 0) continue;

@@ -37,7 +37,7 @@ struct dt_input_reader {
  * `take` said so. */
 bool dt_read_inputs(const struct dt_input_reader *reader, const char *const *paths, size_t count);
 
-/* One line, if anything was left out; to standard error under --json. */
+/* One line, if anything was left out; to standard error under --json or --from. */
 void dt_put_skips(const struct dt_call *call, const struct dt_mlir_skips *skips);
 
 bool dt_is_mlir_path(const char *path);

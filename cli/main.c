@@ -9,6 +9,7 @@
     (DT_TAKES(TARGET) | DT_TAKES(NAME) | DT_TAKES(PASSES) | DT_TAKES(TIMEOUT) | DT_TAKES(BATCH) | \
      DT_TAKES(SCOPE))
 #define CHOOSING (DT_TAKES(FAMILY) | DT_TAKES(DEVICE) | DT_TAKES(CASES) | DT_TAKES(SHARD))
+#define MUTATING (DT_TAKES(FROM) | DT_TAKES(RUN_LINES))
 #define JUDGING                                                                               \
     (TARGETING | DT_TAKES(WAIVE) | DT_TAKES(FAIL_ON) | DT_TAKES(BASELINE) | DT_TAKES(JUNIT) | \
      DT_TAKES(DB))
@@ -30,11 +31,11 @@ static const struct command {
     const char *summary;
 } commands[] = {
     {"fuzz", "", 0, 0, dt_fuzz_command,
-     CAMPAIGN | DT_TAKES(SEED) | DT_TAKES(GUIDED) | DT_TAKES(JSON),
+     CAMPAIGN | MUTATING | DT_TAKES(SEED) | DT_TAKES(GUIDED) | DT_TAKES(JSON),
      "generate cases, judge them, and store each distinct divergence, shrunk"},
     {"sweep", "", 0, 0, dt_fuzz_command, CAMPAIGN | DT_TAKES(JSON),
      "the same, over every case inside small bounds"},
-    {"gen", "", 0, 0, dt_gen_command, CHOOSING | TARGETING | DT_TAKES(SEED),
+    {"gen", "", 0, 0, dt_gen_command, CHOOSING | MUTATING | TARGETING | DT_TAKES(SEED),
      "print the cases that fuzz would try, one a line (10 unless told)"},
     {"run", "PATH...", 1, SIZE_MAX, dt_run_command,
      JUDGING | DT_TAKES(FAMILY) | DT_TAKES(DEVICE) | DT_TAKES(RUN_LINES) | DT_TAKES(ANSWERS) | DT_TAKES(EXPECTED) | DT_TAKES(EXPLAIN) | DT_TAKES(JSON),

@@ -30,11 +30,13 @@ static bool refuse_option(const char *word, dt_option_set allowed, struct dt_err
 }
 
 static bool set_option(struct dt_command_line *arguments, int option, const char *value,
-                       struct dt_error *error) {
+                       struct dt_arena *arena, struct dt_error *error) {
     const char *name = dt_option_rows[option].name, *earlier = arguments->option[option];
     if (value != NULL && value[0] == '\0' && option != DT_OPTION_NOTE)
         return DT_FAIL(error, "--%s needs a value", name);
-    if (value != NULL && earlier != NULL && strcmp(earlier, value) != 0)
+    if (value != NULL && earlier != NULL && option == DT_OPTION_FROM)
+        value = dt_arena_printf(arena, "%s\n%s", earlier, value);
+    else if (value != NULL && earlier != NULL && strcmp(earlier, value) != 0)
         return DT_FAIL(error, "--%s is given twice", name);
     arguments->option[option] = value != NULL ? value : "";
     return true;
@@ -63,7 +65,7 @@ bool dt_command_line_parse(int count, char **words, dt_option_set allowed,
         if (code == 'o') code = FIRST_CODE + DT_OPTION_OUTPUT;
         if (code < FIRST_CODE)
             operands[arguments->operand_count++] = words[optind - 1];
-        else if (!set_option(arguments, code - FIRST_CODE, optarg, error))
+        else if (!set_option(arguments, code - FIRST_CODE, optarg, arena, error))
             return false;
     }
     if (arguments->option[DT_OPTION_RUN_LINES] && arguments->option[DT_OPTION_PASSES])

@@ -11,6 +11,7 @@
     ROW(FAMILY, "family", "A,B", "keep to these families") \
     ROW(DEVICE, "device", "A,B", "keep to these devices: names, or JSON files") \
     ROW(SCOPE, "scope", "FILE", "keep to what the target takes, as this JSON file says") \
+    ROW(FROM, "from", "PATH", "mutate the functions or kernels there; may be given again") \
     ROW(SEED, "seed", "N", "fixes the cases; without it one is drawn and printed") \
     ROW(CASES, "cases", "N", "stop after N cases, over all families and shards") \
     ROW(TIME, "time", "SECONDS", "stop after this long, shrinking included") \
@@ -61,7 +62,8 @@ struct dt_option_row {
 extern const struct dt_option_row dt_option_rows[DT_OPTION_COUNT];
 
 struct dt_command_line {
-    const char *option[DT_OPTION_COUNT]; /* NULL if not given; "" for one that takes no value */
+    /* NULL if not given; "" for one that takes no value; a line for each path of --from. */
+    const char *option[DT_OPTION_COUNT];
     const char *const *operands;
     size_t operand_count;
 };

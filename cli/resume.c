@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 static const enum dt_option lasting[] = {
-    DT_OPTION_FAMILY, DT_OPTION_DEVICE, DT_OPTION_SCOPE,  DT_OPTION_SEED,
-    DT_OPTION_CASES,  DT_OPTION_SHARD,  DT_OPTION_TARGET, DT_OPTION_NAME,
-    DT_OPTION_PASSES, DT_OPTION_BATCH,  DT_OPTION_WAIVE,  DT_OPTION_GUIDED,
+    DT_OPTION_FAMILY, DT_OPTION_DEVICE, DT_OPTION_SCOPE, DT_OPTION_SEED,      DT_OPTION_CASES,
+    DT_OPTION_SHARD,  DT_OPTION_TARGET, DT_OPTION_NAME,  DT_OPTION_PASSES,    DT_OPTION_BATCH,
+    DT_OPTION_WAIVE,  DT_OPTION_GUIDED, DT_OPTION_FROM,  DT_OPTION_RUN_LINES,
 };
 
 const char *dt_lasting_options(struct dt_call *call) {
@@ -43,6 +43,9 @@ static bool adopt(struct dt_call *call, const json_t *stored) {
     for (size_t i = 0; i < DT_COUNT(lasting); i++) {
         const char *value = stored_value(stored, lasting[i]);
         if (value == NULL || call->arguments.option[lasting[i]] != NULL) continue;
+        if (lasting[i] == DT_OPTION_RUN_LINES)
+            return DT_FAIL(&call->error,
+                           "--resume: nothing is run on a store's word; give --run-lines again");
         if (lasting[i] == DT_OPTION_PASSES ||
             (lasting[i] == DT_OPTION_TARGET && dt_spec_names_program(value)))
             return DT_FAIL(&call->error,

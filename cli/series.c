@@ -1,6 +1,7 @@
 #include "cli/series.h"
 
 #include "cli/harness.h"
+#include "cli/originals.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -19,8 +20,19 @@ static bool read_shard(const char *text, struct dt_shard *shard, struct dt_error
                    text, MAX_SHARDS);
 }
 
-enum dt_exit dt_choose_series(struct dt_call *call, struct dt_series *series) {
-    const enum dt_exit status = dt_choose_families(call);
+static bool options_fit(struct dt_call *call) {
+    if (DT_GIVEN(call, RUN_LINES) && !DT_GIVEN(call, FROM))
+        return DT_FAIL(&call->error, "--run-lines needs --from, which names the files");
+    return !DT_GIVEN(call, FROM) || !DT_GIVEN(call, GUIDED) ||
+           DT_FAIL(&call->error, "--guided cannot choose among the mutants of --from");
+}
+
+enum dt_exit dt_open_series(struct dt_call *call, struct dt_series *series) {
+    struct dt_originals originals = {0};
+    enum dt_exit status = options_fit(call) ? dt_open_given_target(call) : DT_EXIT_BAD_INPUT;
+    if (status == DT_EXIT_CLEAN)
+        status =
+            DT_GIVEN(call, FROM) ? dt_read_originals(call, &originals) : dt_choose_families(call);
     if (status != DT_EXIT_CLEAN) return status;
     const struct dt_scope *scope = &call->harness.target->scope;
     uint64_t seed = 0, cases = UINT64_MAX;
@@ -28,7 +40,8 @@ enum dt_exit dt_choose_series(struct dt_call *call, struct dt_series *series) {
         *series = dt_series_sweeping(scope, &call->arena);
     } else {
         if (!dt_choose_seed(call, &seed)) return DT_EXIT_BAD_INPUT;
-        *series = dt_series_seeded(scope, seed);
+        *series = originals.count > 0 ? dt_series_mutating(scope, originals, seed)
+                                      : dt_series_seeded(scope, seed);
         call->recorder.run.seed = dt_arena_printf(&call->arena, "%" PRIu64, seed);
     }
     if (!dt_option_count(&call->arguments, DT_OPTION_CASES, 1, DT_MAX_NUMBER, &cases,

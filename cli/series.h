@@ -5,7 +5,8 @@
 #include "cli/call.h"
 #include "fuzz/series.h"
 
-/* For the open target. The seed is then in `call->recorder.run.seed`, as text. */
-enum dt_exit dt_choose_series(struct dt_call *call, struct dt_series *series);
+/* Opens the given target, and reads what --from names. The seed is then in
+ * `call->recorder.run.seed`, as text. */
+enum dt_exit dt_open_series(struct dt_call *call, struct dt_series *series);
 
 #endif

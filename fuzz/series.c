@@ -7,6 +7,14 @@ struct dt_series dt_series_seeded(const struct dt_scope *scope, uint64_t seed) {
     return series;
 }
 
+struct dt_series dt_series_mutating(const struct dt_scope *scope, struct dt_originals originals,
+                                    uint64_t seed) {
+    struct dt_series series = dt_series_seeded(scope, seed);
+    series.originals = originals;
+    dt_originals_shuffle(&series.originals, seed);
+    return series;
+}
+
 static struct dt_case *sweep_point(const struct dt_scope *scope, const struct dt_sweep_part *part,
                                    struct dt_choices *choices, struct dt_arena *arena) {
     struct dt_case *any = dt_case_on_device(part->family, scope, part->device, arena);
@@ -51,6 +59,8 @@ uint64_t dt_series_number(const struct dt_series *series, uint64_t place) {
 
 struct dt_case *dt_series_case(const struct dt_series *series, uint64_t number,
                                struct dt_arena *arena) {
+    if (series->originals.count > 0)
+        return dt_mutant(&series->originals, series->seed, number, arena);
     if (series->is_sweep) {
         const struct dt_sweep_part *part = series->parts.at;
         for (; number >= part->points; part++)

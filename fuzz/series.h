@@ -1,9 +1,10 @@
-/* The numbered cases of a run. Case n is a function of the scope, the seed and n alone, so any
- * worker on any machine builds the same one. */
+/* The numbered cases of a run. Case n is a function of the scope or the originals, the seed and n
+ * alone, so any worker on any machine builds the same one. */
 #ifndef DT_FUZZ_SERIES_H
 #define DT_FUZZ_SERIES_H
 
 #include "fuzz/generator.h"
+#include "fuzz/originals.h"
 
 struct dt_shard {
     uint64_t index, count;
@@ -25,10 +26,13 @@ struct dt_series {
     size_t family_count;
     const struct dt_family *families[DT_FAMILY_COUNT];
     DT_LIST(struct dt_sweep_part) parts;
+    struct dt_originals originals; /* if there are any, each case is a mutant of one */
 };
 
 /* The scope must include a family. */
 struct dt_series dt_series_seeded(const struct dt_scope *scope, uint64_t seed);
+struct dt_series dt_series_mutating(const struct dt_scope *scope, struct dt_originals originals,
+                                    uint64_t seed);
 struct dt_series dt_series_sweeping(const struct dt_scope *scope, struct dt_arena *arena);
 
 /* A shard's cases have places 0, 1, 2 and so on. These give how many, and the number of one. */

@@ -203,17 +203,20 @@ static bool prepare(struct dt_call *call, struct dt_campaign *campaign, struct p
     return dt_open_store(call, DT_TO_FILL) && dt_start_recording(call);
 }
 
-/* Finding and probing a compiler counts against --time. */
-static enum dt_exit open_in_time(struct dt_call *call, double *limit_seconds) {
+/* Finding and probing a compiler, and reading what --from names, count against --time. */
+static enum dt_exit open_in_time(struct dt_call *call, struct dt_series *series,
+                                 double *limit_seconds) {
     const double started = dt_now_seconds();
     if (!dt_option_seconds(&call->arguments, DT_OPTION_TIME, limit_seconds, &call->error))
         return DT_EXIT_BAD_INPUT;
     if (*limit_seconds > 0) dt_stop_after(*limit_seconds + START_GRACE_SECONDS);
-    const enum dt_exit status = dt_open_given_target(call);
+    const enum dt_exit status = dt_open_series(call, series);
     dt_stop_after(0);
     const double seconds = dt_now_seconds() - started;
     if (*limit_seconds > 0 && seconds > *limit_seconds && dt_stop_requested()) {
-        dt_error_set(&call->error, "the target did not start within --time");
+        dt_error_set(&call->error, "%s within --time",
+                     DT_GIVEN(call, FROM) ? "what --from names was not read"
+                                          : "the target did not start");
         return DT_EXIT_CANNOT_RUN;
     }
     *limit_seconds = DT_MAX(*limit_seconds - seconds, DT_MIN(*limit_seconds / 2, LEAST_SECONDS));
@@ -223,13 +226,12 @@ static enum dt_exit open_in_time(struct dt_call *call, double *limit_seconds) {
 enum dt_exit dt_fuzz_command(struct dt_call *call) {
     dt_stop_on_signals();
     if (DT_GIVEN(call, RESUME) && !dt_resume_run(call)) return DT_EXIT_BAD_INPUT;
-    struct plan plan;
+    struct plan plan = {0};
     struct dt_campaign campaign = {.harness = &call->harness,
                                    .series = &plan.series,
                                    .recorder = &call->recorder,
                                    .tick = show_progress};
-    enum dt_exit status = open_in_time(call, &campaign.limit_seconds);
-    if (status == DT_EXIT_CLEAN) status = dt_choose_series(call, &plan.series);
+    enum dt_exit status = open_in_time(call, &plan.series, &campaign.limit_seconds);
     if (status == DT_EXIT_CLEAN && DT_GIVEN(call, GUIDED))
         status = dt_guided_check(call, &plan.series);
     if (status != DT_EXIT_CLEAN) return status;

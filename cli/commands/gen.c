@@ -1,5 +1,4 @@
 #include "cli/commands.h"
-#include "cli/harness.h"
 #include "cli/series.h"
 #include "core/case.h"
 #include "core/json.h"
@@ -8,8 +7,7 @@ enum { DEFAULT_CASES = 10 };
 
 enum dt_exit dt_gen_command(struct dt_call *call) {
     struct dt_series series;
-    enum dt_exit status = dt_open_given_target(call);
-    if (status == DT_EXIT_CLEAN) status = dt_choose_series(call, &series);
+    const enum dt_exit status = dt_open_series(call, &series);
     if (status != DT_EXIT_CLEAN) return status;
     if (!DT_GIVEN(call, CASES)) series.total = DEFAULT_CASES;
     if (!DT_GIVEN(call, SEED)) fprintf(stderr, "seed %s\n", call->recorder.run.seed);

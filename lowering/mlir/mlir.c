@@ -134,6 +134,13 @@ bool dt_target_is_mlir(const struct dt_target *target) {
     return target->lower == lower;
 }
 
+bool dt_mlir_has_dialect_of(const struct dt_target *target, const char *operation) {
+    char dialect[64];
+    snprintf(dialect, sizeof dialect, "%.*s", (int)strcspn(operation, "."), operation);
+    return dt_target_is_mlir(target) && strchr(operation, '.') &&
+           dt_mlir_has_dialect(&((const struct dt_mlir_target *)target)->tool, dialect);
+}
+
 bool dt_mlir_write_reproducer(const struct dt_target *target, const struct dt_case *any, FILE *out,
                               struct dt_arena *arena, struct dt_error *error) {
     if (!dt_target_is_mlir(target)) return DT_FAIL(error, "%s is not an MLIR target", target->name);

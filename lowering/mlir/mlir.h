@@ -12,6 +12,9 @@ enum dt_opening dt_mlir_open(const struct dt_target_options *options, struct dt_
 
 bool dt_target_is_mlir(const struct dt_target *target);
 
+/* Whether the target is MLIR, and has the dialect of an operation such as "gpu.launch". */
+bool dt_mlir_has_dialect_of(const struct dt_target *target, const char *operation);
+
 struct dt_mlir_installation {
     const char *spec; /* "mlir-22" */
     const char *path;
