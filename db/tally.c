@@ -13,6 +13,7 @@ const char *const dt_tally_kind_names[DT_TALLY_KIND_COUNT + 1] = {
     [DT_TALLY_WAIVED] = "waived",
     [DT_TALLY_UNCONFIRMED] = "unconfirmed",
     [DT_TALLY_UNPLACED] = "unplaced",
+    [DT_TALLY_UNCHANGED] = "unchanged",
     [DT_TALLY_TYPE] = "type",
     [DT_TALLY_RANK] = "rank",
     [DT_TALLY_DEVICE] = "device",
@@ -88,6 +89,8 @@ void dt_tally_trial(struct dt_tally *tally, const struct dt_trial *trial) {
     dt_tally_add(tally, id, DT_TALLY_VERDICT, dt_outcome_names[verdict->outcome], 1);
     if (verdict->waived != NULL && !dt_is_finding(verdict->outcome))
         dt_tally_add(tally, id, DT_TALLY_WAIVED, verdict->waived->id, 1);
+    if (verdict->outcome == DT_AGREE && trial->is_unchanged)
+        dt_tally_add(tally, id, DT_TALLY_UNCHANGED, dt_outcome_names[DT_AGREE], 1);
     if (verdict->outcome == DT_REFUSED)
         dt_tally_add(tally, id, DT_TALLY_REFUSED, verdict->cause, 1);
     if (verdict->outcome == DT_UNSUPPORTED)
@@ -106,6 +109,7 @@ struct dt_totals dt_tally_totals(const struct dt_tally *tally, enum dt_family_id
     struct dt_totals totals = {0};
     for (enum dt_family_id id = 0; id < DT_FAMILY_COUNT; id++) {
         if (family != DT_FAMILY_COUNT && family != id) continue;
+        totals.unchanged += dt_tally_get(tally, id, DT_TALLY_UNCHANGED, dt_outcome_names[DT_AGREE]);
         for (enum dt_outcome outcome = 0; outcome < DT_OUTCOME_COUNT; outcome++) {
             const uint64_t count =
                 dt_tally_get(tally, id, DT_TALLY_VERDICT, dt_outcome_names[outcome]);

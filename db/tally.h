@@ -11,6 +11,7 @@ enum dt_tally_kind {
     DT_TALLY_WAIVED,      /* by rule */
     DT_TALLY_UNCONFIRMED, /* by the verdict that did not come again when the case ran alone */
     DT_TALLY_UNPLACED,    /* by verdict: met no accepted condition, and was not shrunk in time */
+    DT_TALLY_UNCHANGED,   /* by verdict: the program was the case, so nothing was tested */
     /* What the judged cases covered. */
     DT_TALLY_TYPE,
     DT_TALLY_RANK,
@@ -48,7 +49,8 @@ uint64_t dt_tally_get(const struct dt_tally *tally, enum dt_family_id family,
 
 struct dt_totals {
     uint64_t cases, judged, divergent;
-    uint64_t compared; /* a program was run against the reference */
+    uint64_t compared;  /* a program was run against the reference */
+    uint64_t unchanged; /* of those that agree */
     uint64_t of[DT_OUTCOME_COUNT];
 };
 

@@ -51,7 +51,17 @@ static void put_counters(FILE *out, const struct dt_tally *tally, enum dt_tally_
     }
 }
 
+static void put_unchanged(FILE *out, const struct dt_tally *tally) {
+    if (dt_tally_totals(tally, DT_FAMILY_COUNT).unchanged > 0)
+        fputs("agree, but were left unchanged and so tested nothing:\n", out);
+    for (enum dt_family_id id = 0; id < DT_FAMILY_COUNT; id++) {
+        const uint64_t count = dt_tally_totals(tally, id).unchanged;
+        if (count > 0) fprintf(out, "%10" PRIu64 "  %s\n", count, dt_families[id]->name);
+    }
+}
+
 static void put_exceptions(FILE *out, const struct dt_tally *tally) {
+    put_unchanged(out, tally);
     put_counters(out, tally, DT_TALLY_UNSUPPORTED, "unsupported, by cause:");
     put_counters(out, tally, DT_TALLY_WAIVED, "let through by a waiver:");
     put_counters(out, tally, DT_TALLY_UNCONFIRMED, "diverged once, but not when run alone:");
@@ -73,12 +83,12 @@ void dt_put_totals(FILE *out, const struct dt_tally *tally) {
 }
 
 static void put_families(FILE *out, const struct dt_tally *tally) {
-    fprintf(out, "%-7s %11s %11s %11s %11s %11s\n", "family", "cases", "agree", "refused",
+    fprintf(out, "%-8s %10s %11s %11s %11s %11s\n", "family", "cases", "agree", "refused",
             "unsupported", "divergent");
     for (enum dt_family_id id = 0; id < DT_FAMILY_COUNT; id++) {
         const struct dt_totals own = dt_tally_totals(tally, id);
         if (own.cases == 0) continue;
-        fprintf(out, "%-7s %11" PRIu64 " %11" PRIu64 " %11" PRIu64 " %11" PRIu64 " %11" PRIu64 "\n",
+        fprintf(out, "%-8s %10" PRIu64 " %11" PRIu64 " %11" PRIu64 " %11" PRIu64 " %11" PRIu64 "\n",
                 dt_families[id]->name, own.cases, own.of[DT_AGREE], own.of[DT_REFUSED],
                 own.of[DT_UNSUPPORTED], own.divergent);
     }
@@ -172,19 +182,23 @@ static size_t count_new_bugs(const struct dt_ledger *ledger) {
 json_t *dt_summary_json(const struct dt_recorder *recorder) {
     const struct dt_tally *tally = &recorder->tally;
     const struct dt_totals all = dt_tally_totals(tally, DT_FAMILY_COUNT);
-    json_t *families = json_object();
-    for (enum dt_family_id id = 0; id < DT_FAMILY_COUNT; id++)
-        if (dt_tally_totals(tally, id).cases > 0)
-            json_object_set_new(families, dt_families[id]->name,
-                                verdicts_json(dt_tally_totals(tally, id)));
+    json_t *families = json_object(), *unchanged = json_object();
+    for (enum dt_family_id id = 0; id < DT_FAMILY_COUNT; id++) {
+        const struct dt_totals own = dt_tally_totals(tally, id);
+        const char *name = dt_families[id]->name;
+        if (own.cases > 0) json_object_set_new(families, name, verdicts_json(own));
+        if (own.unchanged > 0)
+            json_object_set_new(unchanged, name, json_integer((json_int_t)own.unchanged));
+    }
     return json_pack(
-        "{sI sf sI sI so so so so so ss ss sI sI so}", "cases", (json_int_t)all.cases, "seconds",
-        round(recorder->run.seconds * 1e4) / 1e4, "findings",
+        "{sI sf sI sI so so so so so ss ss sI sI so sI so}", "cases", (json_int_t)all.cases,
+        "seconds", round(recorder->run.seconds * 1e4) / 1e4, "findings",
         (json_int_t)count_met(&recorder->ledger, true), "new_findings",
         (json_int_t)count_met(&recorder->ledger, false), "verdicts", verdicts_json(all), "families",
         families, "unsupported", counters_json(tally, DT_TALLY_UNSUPPORTED), "waived",
         counters_json(tally, DT_TALLY_WAIVED), "unconfirmed",
         counters_json(tally, DT_TALLY_UNCONFIRMED), "target", recorder->run.target, "seed",
         recorder->run.seed, "new_bugs", (json_int_t)count_new_bugs(&recorder->ledger), "judged",
-        (json_int_t)all.compared, "unplaced", counters_json(tally, DT_TALLY_UNPLACED));
+        (json_int_t)all.compared, "unplaced", counters_json(tally, DT_TALLY_UNPLACED), "unchanged",
+        (json_int_t)all.unchanged, "unchanged_families", unchanged);
 }

@@ -196,7 +196,8 @@ static bool is_unchanged(const struct pairing *pairing) {
 }
 
 static bool always_refines(const struct pairing *pairing) {
-    if (is_unchanged(pairing)) return true;
+    pairing->trial->is_unchanged = is_unchanged(pairing);
+    if (pairing->trial->is_unchanged) return true;
     struct dt_fold_assignments assignments;
     dt_fold_assignments_start(&assignments, &pairing->function, &pairing->program,
                               pairing->trial->terms->thorough ||

@@ -4,6 +4,8 @@
 #include "oracle/judge/vector_run.h"
 #include "oracle/oracle.h"
 
+#include <string.h>
+
 enum { MEANING, WELL_FORMED, IN_BOUNDS };
 
 static const struct dt_rule rules[] = {
@@ -184,6 +186,29 @@ static bool evaluate_case(struct dt_trial *trial, struct results *results, unsig
     return outcome.ending == DT_VECTOR_RETURNED;
 }
 
+static bool are_alike(const struct dt_vector_function *a, struct dt_vector_span in_a,
+                      const struct dt_vector_function *b, struct dt_vector_span in_b) {
+    return in_a.count == in_b.count &&
+           (in_a.count == 0 || memcmp(dt_vector_numbers(a, in_a), dt_vector_numbers(b, in_b),
+                                      in_a.count * sizeof(int64_t)) == 0);
+}
+
+static bool is_unchanged(const struct dt_vector_function *function,
+                         const struct dt_vector_function *program) {
+    bool is_same = function->count == program->count;
+    for (size_t i = 0; is_same && i < function->count; i++) {
+        const struct dt_vector_op *a = &function->ops[i], *b = &program->ops[i];
+        is_same = a->kind == b->kind && dt_vector_same_shape(&a->type, &b->type) &&
+                  are_alike(function, a->operands, program, b->operands) &&
+                  are_alike(function, a->list, program, b->list);
+        for (size_t k = 0; is_same && k < DT_VECTOR_ATTRIBUTES; k++)
+            is_same = a->attributes[k].count == b->attributes[k].count &&
+                      memcmp(a->attributes[k].at, b->attributes[k].at,
+                             a->attributes[k].count * sizeof *a->attributes[k].at) == 0;
+    }
+    return is_same;
+}
+
 static void judge_function(struct dt_trial *trial, struct results *results,
                            const struct dt_vector_function *program) {
     struct dt_error error;
@@ -196,6 +221,7 @@ static void judge_function(struct dt_trial *trial, struct results *results,
                   is_well_formed ? "an argument is not the case's" : error.text);
         return;
     }
+    trial->is_unchanged = is_unchanged(&results->function, program);
     const struct dt_vector_outcome ran =
         dt_vector_evaluate(program, false, grain_bits, trial->arena);
     results->actual = ran.result;
