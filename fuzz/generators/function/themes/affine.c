@@ -274,7 +274,8 @@ static void nests(struct dt_builder *b, int count, bool is_plain) {
     if (!begin_nest(b, &nest, DT_MIN(depth, 2))) return;
     for (int stage = 0; stage < count; stage++) {
         if (stage > 0 && dt_one_in(b, 8)) statement(b, &nest, stage);
-        loops(b, &nest, dt_one_in(b, 6) ? dt_roll(b, 1, 2) : depth, stage, !dt_one_in(b, 4));
+        const int own_depth = dt_one_in(b, 6) ? dt_roll(b, 1, 2) : depth;
+        loops(b, &nest, own_depth, stage, !dt_one_in(b, 4));
     }
 }
 

@@ -30,7 +30,7 @@ static const struct line arithmetic[] = {
     {'b', "\"llvm.intr.is.fpclass\"($f) <{bit = `3|96|516|264|144` : i32}> : (f32) -> i1"},
     {'f', "llvm.intr.`minnum|maxnum|minimum|maximum|copysign`($f, $f) : " FLOATS},
     {'f', "llvm.intr.`fmuladd|fma`($f, $f, $f) : (f32, f32, f32) -> f32"},
-    {'f', "llvm.intr.ldexp($f, $s) : (f32, i32) -> f32"},
+    {'f', "llvm.intr.`ldexp|powi`($f, $l) : (f32, i32) -> f32"},
     {'f', "llvm.intr.`rint|nearbyint|exp10|sinh|cosh|tanh|tan|asin|acos|atan`($f) : (f32) -> f32"},
     {'f', "llvm.intr.atan2($f, $f) : " FLOATS},
     {'v', "llvm.intr.stepvector : " FOUR},
@@ -149,7 +149,12 @@ static void use_memory(struct dt_builder *b) {
                filled(b, "$p, $i, $i", pointer));
         take_apart(b, pair, "!llvm.struct<(i32, i1)>", "ib");
     }
-    write_line(b, &(struct line){'v', "llvm.load $p : !llvm.ptr -> " FOUR}, pointer);
+    const char *far = hidden_name(b);
+    dt_say(b, "%s = llvm.addrspacecast %s : !llvm.ptr to !llvm.ptr<1>", far, pointer);
+    if (dt_one_in(b, 4))
+        write_line(b, &(struct line){'v', "llvm.load $p : !llvm.ptr<1> -> " FOUR}, far);
+    else
+        write_line(b, &(struct line){'v', "llvm.load $p : !llvm.ptr -> " FOUR}, pointer);
     dt_say(b, "llvm.intr.lifetime.end %s : !llvm.ptr", pointer);
 }
 

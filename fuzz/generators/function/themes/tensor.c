@@ -232,20 +232,22 @@ static void copy_and_place(struct dt_builder *b) {
             copy->name, place->name, from->form->text, from->form->text, from->form->text);
 }
 
-/* The buffer is read only, and nothing else names it. */
+/* The first buffer is only read, and nothing else names the last. */
 static void through_buffer(struct dt_builder *b) {
     const struct dt_built *from = some_tensor(b, 1, DT_STATIC);
     const struct dt_form *form =
         dt_shaped_form(b, DT_IR_MEMREF, from->form->element, &from->form->shape);
     const struct dt_built *buffer = dt_name_value(b, form), *clone = dt_name_value(b, form),
-                          *spare = dt_name_value(b, form);
+                          *spare = dt_name_value(b, form), *own = dt_name_value(b, form);
     dt_say(b, "%s = bufferization.to_buffer %s read_only : %s to %s", buffer->name, from->name,
            from->form->text, form->text);
-    dt_say(b, "%s = bufferization.clone %s to %s", spare->name, buffer->typed, form->text);
-    dt_say(b, "%s = bufferization.clone %s to %s", clone->name, spare->typed, form->text);
+    dt_say(b, "%s = bufferization.clone %s to %s", clone->name, buffer->typed, form->text);
+    dt_say(b, "%s = memref.alloc() : %s", own->name, form->text);
+    dt_say(b, "memref.copy %s, %s : %s to %s", clone->name, own->name, form->text, form->text);
+    dt_say(b, "%s = memref.alloc() : %s", spare->name, form->text);
     dt_say(b, "bufferization.dealloc (%s) if (%s)", spare->typed, dt_some_condition(b)->name);
-    dt_make(b, from->form, "bufferization.to_tensor %s restrict : %s to %s", clone->name,
-            form->text, from->form->text);
+    dt_make(b, from->form, "bufferization.to_tensor %s restrict : %s to %s", own->name, form->text,
+            from->form->text);
 }
 
 static const struct dt_step steps[] = {
