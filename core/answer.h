@@ -10,7 +10,17 @@ enum dt_answer_kind {
     DT_ANSWER_UNSUPPORTED,
     DT_ANSWER_CRASHED,
     DT_ANSWER_TIMED_OUT,
-    DT_ANSWER_KERNEL, /* MLIR in `text`; the target reads it into a program before it is judged */
+    DT_ANSWER_KERNEL, /* MLIR in `text`; the oracle runs it, and makes a program of its loads */
+};
+
+/* How to call a function that a target wrote itself, in place of launching a workgroup. */
+struct dt_kernel_call {
+    const struct dt_case *any; /* that its arguments come from */
+    /* NULL for one call, by one thread. Otherwise a wave calls it for each of these loads, and it
+     * gives only their addresses. */
+    const struct dt_gather_program *plan;
+    int64_t *arguments; /* the integers of each lane of each of those calls */
+    size_t lane_argument_count;
 };
 
 struct dt_answer {
@@ -21,6 +31,7 @@ struct dt_answer {
     /* The `kernel` case that a target wrote for a case of numbers, or NULL. The rest of the answer
      * is then to that kernel, and is judged against it. */
     const struct dt_case *restated;
+    const struct dt_kernel_call *call; /* of a DT_ANSWER_KERNEL, or NULL */
 };
 
 static inline struct dt_answer dt_lowered(const void *program) {

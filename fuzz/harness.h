@@ -17,6 +17,11 @@ struct dt_attempt {
     struct dt_trial trial;
 };
 
+/* As the target's `lower`, but an MLIR kernel becomes its program: that is what is kept and shown.
+ */
+bool dt_ask_target(struct dt_target *target, const struct dt_case *const *cases, size_t count,
+                   struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error);
+
 /* False if the target cannot run. */
 bool dt_attempt(const struct dt_harness *harness, const struct dt_case *any,
                 struct dt_attempt *attempt, struct dt_arena *arena, struct dt_error *error);

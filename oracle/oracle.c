@@ -2,6 +2,7 @@
 
 #include "core/spelling.h"
 #include "core/words.h"
+#include "oracle/loads/loads.h"
 
 #include <strings.h>
 
@@ -109,6 +110,8 @@ static void judge_answer(struct dt_trial *trial, const struct dt_answer *answer)
 
 struct dt_trial dt_judge(const struct dt_case *any, const struct dt_answer *answer,
                          const struct dt_terms *terms, struct dt_arena *arena) {
+    const struct dt_answer read = dt_answer_as_program(any, *answer, arena);
+    answer = &read;
     struct dt_trial trial = {.any = answer->restated != NULL ? answer->restated : any,
                              .terms = terms,
                              .arena = arena,
@@ -116,8 +119,8 @@ struct dt_trial dt_judge(const struct dt_case *any, const struct dt_answer *answ
     switch (answer->kind) {
     case DT_ANSWER_PROGRAM:
     case DT_ANSWER_REFUSED: judge_answer(&trial, answer); break;
+    case DT_ANSWER_KERNEL:
     case DT_ANSWER_UNSUPPORTED: judge_declining(&trial, answer->text); break;
-    case DT_ANSWER_KERNEL: dt_conclude(&trial, DT_UNSUPPORTED, "kernel", "an unread kernel"); break;
     case DT_ANSWER_CRASHED: settle(&trial, DT_CRASH, answer->cause, answer->text, NULL); break;
     case DT_ANSWER_TIMED_OUT: settle(&trial, DT_TIMEOUT, "no-answer", answer->text, NULL); break;
     }

@@ -22,7 +22,7 @@ static bool lower_one(const struct dt_input *input, void *context) {
         dt_complain(call);
         lowering->status = DT_EXIT_BAD_INPUT;
     }
-    if (any != NULL && !target->lower(target, &any, 1, &answer, &lowering->arena, &call->error)) {
+    if (any != NULL && !dt_ask_target(target, &any, 1, &answer, &lowering->arena, &call->error)) {
         lowering->status = DT_EXIT_CANNOT_RUN;
         return false;
     }

@@ -117,7 +117,7 @@ static bool judge_waiting(void *context) {
         cases[i] = inputs[i].any;
         if (has_two_forms(run, &inputs[i])) cases[count++] = inputs[i].plain;
     }
-    if (count > 0 && !target->lower(target, cases, count, answers, &run->batch, &run->call->error))
+    if (count > 0 && !dt_ask_target(target, cases, count, answers, &run->batch, &run->call->error))
         run->abandoned = target->is_recorded ? DT_EXIT_BAD_INPUT : DT_EXIT_CANNOT_RUN;
     else if (count > 0 && !start_recording(run))
         run->abandoned = DT_EXIT_BAD_INPUT;

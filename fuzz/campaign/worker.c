@@ -102,7 +102,7 @@ static bool try_batch(struct worker *worker, struct dt_range range, uint64_t *do
         count += cases[count] != NULL;
     }
     struct dt_target *target = worker->triage.harness->target;
-    if (count > 0 && !target->lower(target, cases, count, answers, arena, error)) return false;
+    if (count > 0 && !dt_ask_target(target, cases, count, answers, arena, error)) return false;
     worker->triage.defers_shrinking = count > 1;
     size_t judged = 0;
     while (judged < count && !dt_stop_requested() && count_item(worker, &items[judged]))

@@ -4,7 +4,7 @@
 #include "core/json.h"
 #include "fuzz/libfuzzer/subject.h"
 #include "include/difftest.h"
-#include "lowering/mlir/kernel/kernel.h"
+#include "lowering/mlir/kernel.h"
 
 #include <errno.h>
 

@@ -2,6 +2,7 @@
 
 #include "core/case.h"
 #include "core/json.h"
+#include "fuzz/harness.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -10,7 +11,7 @@ static json_t *answer_to(struct dt_target *target, const char *line, struct dt_a
     struct dt_error error;
     struct dt_answer answer;
     const struct dt_case *any = dt_case_parse(line, arena, &error);
-    if (any == NULL || !target->lower(target, &any, 1, &answer, arena, &error))
+    if (any == NULL || !dt_ask_target(target, &any, 1, &answer, arena, &error))
         return json_pack("{so}", "unsupported", dt_json_text(error.text));
     return dt_answer_write(any->family, &answer);
 }

@@ -35,8 +35,7 @@ static bool lower(struct dt_target *target, const struct dt_case *const *cases, 
     for (size_t i = 0; can_run && i < count; i++) {
         memcpy(watched->in_hand->any, cases[i], cases[i]->family->case_record.bytes);
         watched->in_hand->is_lowering = true;
-        can_run =
-            watched->subject->lower(watched->subject, &cases[i], 1, &answers[i], arena, error);
+        can_run = dt_ask_target(watched->subject, &cases[i], 1, &answers[i], arena, error);
         watched->in_hand->is_lowering = false;
     }
     return can_run;

@@ -3,7 +3,7 @@
 #define DT_LOWERING_EXEC_READER_H
 
 #include "lowering/mlir/families/function/reading.h"
-#include "lowering/mlir/kernel/kernel.h"
+#include "lowering/mlir/kernel.h"
 
 /* Starts as {0}. The newest mlir-opt is looked for when the first such answer arrives. */
 struct dt_answer_reader {

@@ -23,22 +23,12 @@ static bool refuse_effect(struct dt_thread *thread, const struct dt_ir_op *op, c
 
 static void make_waves(struct dt_gpu *gpu, struct dt_thread *host) {
     const struct dt_gpu_launch *launch = gpu->launch;
-    const int64_t lanes = launch->device->lanes;
     if (launch->waves < 1 || launch->waves > DT_MAX_WAVES)
         dt_stop(host, DT_END_UNSUPPORTED, "a workgroup of so many waves");
     gpu->waves = dt_run_memory(host, launch->waves * (int64_t)sizeof *gpu->waves);
     for (unsigned w = 0; w < launch->waves; w++) {
-        struct dt_wave *wave = &gpu->waves[w];
-        wave->gpu = gpu;
-        wave->number = w;
-        wave->lane_count = (unsigned)lanes;
-        wave->all_lanes = UINT64_MAX >> (DT_MAX_LANES - lanes);
-        wave->rows = dt_run_memory(
-            host, (int64_t)(launch->kernel->module->value_count * sizeof *wave->rows));
-        wave->lanes = dt_run_memory(host, lanes * (int64_t)sizeof *wave->lanes);
-        for (unsigned l = 0; l < lanes; l++)
-            wave->lanes[l] = (struct dt_lane){
-                {gpu->world, .lane = &wave->lanes[l], .lane_slot = dt_lane_slot}, wave, l};
+        dt_wave_make(&gpu->waves[w], gpu, (unsigned)launch->device->lanes, host);
+        gpu->waves[w].number = w;
     }
 }
 
@@ -46,8 +36,10 @@ static void make_waves(struct dt_gpu *gpu, struct dt_thread *host) {
 static void run_workgroup(struct dt_gpu *gpu, struct dt_thread *host) {
     struct dt_wave *const end = gpu->waves + gpu->launch->waves;
     dt_lds_forget(gpu, host);
-    for (struct dt_wave *wave = gpu->waves; wave < end; wave++)
+    for (struct dt_wave *wave = gpu->waves; wave < end; wave++) {
         dt_wave_begin(wave);
+        dt_wave_take_arguments(wave);
+    }
     for (bool is_waiting = true; is_waiting;) {
         is_waiting = false;
         gpu->epoch++;

@@ -221,15 +221,35 @@ static void make_active(struct dt_wave *wave, uint64_t lanes, const struct dt_ir
     wave->shares_results = false;
 }
 
+void dt_wave_make(struct dt_wave *wave, struct dt_gpu *gpu, unsigned lanes,
+                  struct dt_thread *host) {
+    const size_t values = gpu->launch->kernel->module->value_count;
+    wave->gpu = gpu;
+    wave->lane_count = lanes;
+    wave->all_lanes = UINT64_MAX >> (DT_MAX_LANES - lanes);
+    wave->rows = dt_run_memory(host, (int64_t)(values * sizeof *wave->rows));
+    wave->lanes = dt_run_memory(host, lanes * (int64_t)sizeof *wave->lanes);
+    for (unsigned l = 0; l < lanes; l++)
+        wave->lanes[l] = (struct dt_lane){
+            {gpu->world, .lane = &wave->lanes[l], .lane_slot = dt_lane_slot}, wave, l};
+}
+
 void dt_wave_begin(struct dt_wave *wave) {
     const struct dt_gpu_launch *launch = wave->gpu->launch;
-    const struct dt_ir_block *entry = dt_ir_entry(launch->kernel, 0);
     make_active(wave, wave->all_lanes, launch->kernel);
     dt_spend(wave->thread, (int64_t)launch->kernel->module->value_count);
     for (size_t id = 0; id < launch->kernel->module->value_count; id++)
         wave->rows[id].defined = 0;
     DT_EACH_LANE (lane, wave->all_lanes)
         dt_begin(&wave->lanes[lane].thread, launch->kernel);
+    wave->paths[0] = (struct dt_path){wave->all_lanes, place_of(wave, 0)};
+    wave->path_count = 1;
+    wave->saturates_floats = false;
+}
+
+void dt_wave_take_arguments(struct dt_wave *wave) {
+    const struct dt_gpu_launch *launch = wave->gpu->launch;
+    const struct dt_ir_block *entry = dt_ir_entry(launch->kernel, 0);
     if (entry->arguments.count < launch->argument_count)
         dt_stop(wave->thread, DT_END_UNSUPPORTED, "a kernel with fewer arguments than its source");
     wave->shares_results = true;
@@ -241,9 +261,6 @@ void dt_wave_begin(struct dt_wave *wave) {
         *argument = i < launch->argument_count ? launch->arguments[i] : (struct dt_element){0};
         argument->bits = dt_wrapped(argument->bits, type->element.bits);
     }
-    wave->paths[0] = (struct dt_path){wave->all_lanes, place_of(wave, 0)};
-    wave->path_count = 1;
-    wave->saturates_floats = false;
 }
 
 void dt_wave_run(struct dt_wave *wave) {
@@ -257,7 +274,8 @@ void dt_wave_run(struct dt_wave *wave) {
         make_active(wave, path->lanes, op);
         if (!wave->thread->frame) dt_wave_not_modelled(wave, "lanes that have ended");
         const struct dt_meaning *meaning = dt_plan_of(op)->meaning;
-        const struct dt_wave_op *row = op->next ? dt_wave_op_of(op) : NULL;
+        const struct dt_wave_op *row = NULL;
+        if (op->next) row = wave->gpu->row_of ? wave->gpu->row_of(wave) : dt_wave_op_of(op);
         path->next = op->next;
         if (row)
             run_wave_op(wave, row);

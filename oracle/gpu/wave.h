@@ -74,6 +74,9 @@ struct dt_gpu {
     bool is_atomic, writes_no_one_value;            /* of the access that is being made */
     uint64_t access_count;
 
+    /* If not NULL, it finds the running operation's row in place of dt_wave_op_of. */
+    const struct dt_wave_op *(*row_of)(struct dt_wave *wave);
+
     struct dt_joins *joins;
     struct dt_buffer *launch_table; /* what a vendor tells a kernel of its launch */
     struct dt_element *registers;   /* for inline assembly */
@@ -116,8 +119,12 @@ static inline struct dt_thread *dt_lane_thread(struct dt_wave *wave, unsigned la
 
 /* ---- Running (wave.c) ---- */
 
-/* Puts every lane at the start of the kernel, with the launch's arguments. */
+/* The wave starts as {0}. */
+void dt_wave_make(struct dt_wave *wave, struct dt_gpu *gpu, unsigned lanes, struct dt_thread *host);
+
+/* Puts every lane at the start of the kernel; and then gives them the launch's arguments. */
 void dt_wave_begin(struct dt_wave *wave);
+void dt_wave_take_arguments(struct dt_wave *wave);
 
 /* Up to its next barrier, or its end. */
 void dt_wave_run(struct dt_wave *wave);

@@ -1,7 +1,8 @@
 /* Kernels in the style of Wave's and Triton's output: right as written, wrong with a bug planted.
  */
 #include "core/families/gather.h"
-#include "lowering/mlir/kernel/kernel.h"
+#include "lowering/mlir/kernel.h"
+#include "oracle/loads/loads.h"
 #include "tests/support/shell.h"
 
 #include <string.h>
@@ -33,6 +34,8 @@ static struct dt_answer *read_kernels(const struct dt_case *any, const char *con
     struct dt_error error;
     if (!dt_kernels_read(&reader, cases, answers, count, test_arena(), &error))
         fail_msg("%s", error.text);
+    for (size_t i = 0; i < count; i++)
+        answers[i] = dt_answer_as_program(any, answers[i], test_arena());
     return answers;
 }
 
@@ -86,6 +89,31 @@ static void tdm_kernel_is_judged(void **state) {
          "unsupported", "gpu.grid_dim"},
         {"LDS is also written otherwise", "amdgpu.lds_barrier",
          "memref.copy %tile, %tile : !tile to !tile", "unsupported", "memref.copy"},
+        {"a store in a region", "amdgpu.lds_barrier",
+         "scf.execute_region {\n%one = arith.constant 1.0 : f16\n"
+         "memref.store %one, %tile[%c0, %c0] : !tile\nscf.yield\n}",
+         "unsupported", "memref.store"},
+        {"an atomic write", "amdgpu.lds_barrier",
+         "%one = arith.constant 1.0 : f16\n"
+         "%old = memref.atomic_rmw assign %one, %tile[%c0, %c0] : (f16, !tile) -> f16",
+         "unsupported", "memref.atomic_rmw"},
+        {"a store through a pointer", "amdgpu.lds_barrier",
+         "%lds = llvm.inttoptr %pad : i32 to !llvm.ptr<3>\nllvm.store %pad, %lds : i32, "
+         "!llvm.ptr<3>",
+         "unsupported", "llvm.store"},
+        {"a store to a view that a loop carries", "amdgpu.lds_barrier",
+         "%spare = memref.alloc() : !tile\n%one = arith.constant 1.0 : f16\n"
+         "scf.for %i = %c0 to %c56 step %c32 iter_args(%to = %spare) -> !tile {\n"
+         "memref.store %one, %to[%c0, %c0] : !tile\nscf.yield %tile : !tile\n}",
+         "unsupported", "memref.store"},
+        {"the tile is read, and other LDS written", "amdgpu.lds_barrier",
+         "%spare = memref.alloc() : !tile\n%first = memref.load %tile[%c0, %c0] : !tile\n"
+         "memref.store %first, %spare[%c0, %c0] : !tile",
+         "agree"},
+        {"an operand comes from memory", "%columns = arith.subi %c56, %column : index",
+         "%cell = memref.alloca() : memref<index>\nmemref.store %c32, %cell[] : memref<index>\n"
+         "%columns = memref.load %cell[] : memref<index>",
+         "unsupported"},
         {"a malformed attribute", "i64: 3, 1, 0", "i64: 3", "unsupported", "a malformed attribute"},
         {"no load", "amdgpu.tensor_load_to_lds", "// ", "refused-legal"},
         {"it does not verify", "globalStride [64, 1]", "globalStride [64, 2]", "crash", "verifier"},
@@ -94,6 +122,49 @@ static void tdm_kernel_is_judged(void **state) {
     check_variants("{'family':'tdm','type':'f16','shape':[56,56],'strides':[64,1],'origin':[48,32],"
                    "'tile':[16,32],'pad':8,'waves':4,'global_address':4096,'lds_address':1152}",
                    "tdm.mlir", variants, DT_COUNT(variants));
+}
+
+#define WORDS_LOAD "\"rocdl.tensor.load.to.lds\"(%0, %1, %2, %2, %3) <{cachePolicy = 0 : i32}> : ("
+#define WORDS_CASE "{'family':'tdm','type':'i32','tile':[16],'global_address':4096}"
+
+static void descriptor_words_are_judged_in_each_form(void **state) {
+    (void)state;
+    static const struct variant variants[] = {
+        {"five groups", .verdict = "agree"},
+        {"five groups beside an operation in its own form", "\"func.return\"() : () -> ()",
+         "func.return", "agree"},
+        {"an attribute of a later release", "cachePolicy = 0 : i32", "cachePolicy = #rocdl.new<0>",
+         "agree"},
+        {"a wrong address", "[1, 0, 4096,", "[1, 0, 4100,", "wrong-value"},
+        {"a fifth group in use", "dense<0> : vector<8", "dense<1> : vector<8", "unsupported"},
+        {"an intrinsic",
+         WORDS_LOAD "vector<4xi32>, vector<8xi32>, vector<4xi32>, vector<4xi32>, vector<8xi32>",
+         "%policy = arith.constant 0 : i32\n"
+         "llvm.call_intrinsic \"llvm.amdgcn.tensor.load.to.lds\"(%0, %1, %2, %2, %policy) : ("
+         "vector<4xi32>, vector<8xi32>, vector<4xi32>, vector<4xi32>, i32",
+         "agree"},
+        {"an intrinsic with the wrong group",
+         WORDS_LOAD "vector<4xi32>, vector<8xi32>, vector<4xi32>, vector<4xi32>, vector<8xi32>",
+         "%policy = arith.constant 0 : i32\n"
+         "llvm.call_intrinsic \"llvm.amdgcn.tensor.load.to.lds.d2\"(%0, %3, %policy) : ("
+         "vector<4xi32>, vector<8xi32>, i32",
+         "wrong-value"},
+    };
+    check_variants(WORDS_CASE, "tdm_words.mlir", variants, DT_COUNT(variants));
+}
+
+static void five_groups_in_generic_form_need_no_tool(void **state) {
+    (void)state;
+    struct dt_kernel_reader unused = {0};
+    const struct dt_case *any = test_case(WORDS_CASE);
+    struct dt_answer answer = {
+        DT_ANSWER_KERNEL,
+        .text = test_expect(0, "cat \"$SOURCE\"/tests/lowering/kernels/tdm_words.mlir")};
+    struct dt_error error;
+    assert_true(dt_kernels_read(&unused, &any, &answer, 1, test_arena(), &error));
+    assert_null(unused.tool.path);
+    assert_int_equal(dt_judge(any, &answer, &(struct dt_terms){0}, test_arena()).verdict.outcome,
+                     DT_AGREE);
 }
 
 static void gather_kernel_is_judged(void **state) {
@@ -114,6 +185,8 @@ static void gather_kernel_is_judged(void **state) {
         {"the range ends inside a load", "2147483646 : i64", "136 : i64", "unsupported"},
         {"the source is misnamed", "attributes {", "attributes {difftest.source = 7, ",
          "unsupported", "no load reads the source argument"},
+        {"the other tensor lands on the tile", "%other_tile[%wave", "%tile[%wave", "unsupported",
+         "amdgpu.gather_to_lds"},
         {"a loop with no end in sight", "to %c2 step", "to %size step", "unsupported",
          "a kernel that runs too long"},
     };
@@ -251,13 +324,16 @@ static void other_answers_need_no_tool(void **state) {
     struct dt_error error;
     assert_true(dt_kernels_read(&unused, cases, answers, 2, test_arena(), &error));
     assert_int_equal(answers[0].kind, DT_ANSWER_REFUSED);
-    assert_int_equal(answers[1].kind, DT_ANSWER_UNSUPPORTED);
+    assert_int_equal(dt_answer_as_program(cases[1], answers[1], test_arena()).kind,
+                     DT_ANSWER_UNSUPPORTED);
     assert_null(unused.tool.path);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tdm_kernel_is_judged),
+        cmocka_unit_test(descriptor_words_are_judged_in_each_form),
+        cmocka_unit_test(five_groups_in_generic_form_need_no_tool),
         cmocka_unit_test(gather_kernel_is_judged),
         cmocka_unit_test(xevm_kernel_is_judged),
         cmocka_unit_test(xegpu_kernel_is_judged),

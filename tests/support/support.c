@@ -1,6 +1,7 @@
 #include "tests/support/support.h"
 
 #include "core/case.h"
+#include "fuzz/harness.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,7 +64,7 @@ struct dt_target *test_target(const char *spec) {
 struct dt_answer test_lower(struct dt_target *target, const struct dt_case *any) {
     struct dt_answer answer = {0};
     struct dt_error error;
-    if (!target->lower(target, &any, 1, &answer, test_arena(), &error)) fail_msg("%s", error.text);
+    if (!dt_ask_target(target, &any, 1, &answer, test_arena(), &error)) fail_msg("%s", error.text);
     return answer;
 }
 

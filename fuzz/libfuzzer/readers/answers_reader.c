@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
         const struct dt_answer answer =
             dt_answer_parse(any->family, end, count - case_bytes, &arena);
         json_decref(dt_answer_write(any->family, &answer));
-        if (answer.kind != DT_ANSWER_KERNEL) dt_judge(any, &answer, &(struct dt_terms){0}, &arena);
+        dt_judge(any, &answer, &(struct dt_terms){0}, &arena);
     }
     dt_arena_free(&arena);
     return 0;

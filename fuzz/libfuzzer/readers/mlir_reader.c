@@ -1,8 +1,7 @@
-/* An input is MLIR's generic form. Each function is read as a case and as a kernel. */
+/* An input is MLIR's generic form. Each function is read as a case, and the whole as a kernel. */
 #include "fuzz/libfuzzer/hooks.h"
 #include "fuzz/libfuzzer/readers/engine_check.h"
 #include "lowering/mlir/adapter.h"
-#include "lowering/mlir/kernel/launch.h"
 
 static void read_as_case(const struct dt_ir_op *function, struct dt_arena *arena) {
     for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
@@ -17,8 +16,7 @@ static void read_as_case(const struct dt_ir_op *function, struct dt_arena *arena
     }
 }
 
-static void read_as_kernel(const struct dt_ir_op *module, const struct dt_ir_op *function,
-                           struct dt_arena *arena) {
+static void read_as_kernel(const char *text, struct dt_arena *arena) {
     static const char *const cases[] = {
         "{\"family\":\"tdm\",\"type\":\"f16\",\"shape\":[56,56],\"tile\":[16,32]}",
         "{\"family\":\"gather\",\"type\":\"f16\",\"shape\":[64,64],\"tile\":[16,32]}",
@@ -28,11 +26,7 @@ static void read_as_kernel(const struct dt_ir_op *module, const struct dt_ir_op 
         struct dt_error error;
         const struct dt_case *any = dt_case_parse(cases[i], arena, &error);
         if (any == NULL) dt_check_fails("a fixed case cannot be read", error.text, cases[i]);
-        struct dt_launch launch;
-        dt_launch_describe(&launch, any, function, arena);
-        launch.module = module;
-        dt_launch_run(&launch);
-        const struct dt_answer answer = dt_launch_finish(&launch);
+        const struct dt_answer answer = {DT_ANSWER_KERNEL, .text = text};
         dt_judge(any, &answer, &(struct dt_terms){0}, arena);
     }
 }
@@ -40,16 +34,16 @@ static void read_as_kernel(const struct dt_ir_op *module, const struct dt_ir_op 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
     struct dt_arena arena = {0};
     struct dt_error error;
-    const struct dt_ir_module *parsed =
-        dt_ir_parse(dt_arena_text(&arena, (const char *)bytes, count), &arena, &error);
+    const char *text = dt_arena_text(&arena, (const char *)bytes, count);
+    const struct dt_ir_module *parsed = dt_ir_parse(text, &arena, &error);
     if (parsed) {
         const struct dt_ir_op *module = parsed->first;
         const struct dt_ir_functions functions = dt_ir_functions(module, &arena);
         for (size_t i = 0; i < functions.count; i++) {
             dt_ir_symbol(functions.at[i], &arena);
             read_as_case(functions.at[i], &arena);
-            read_as_kernel(module, functions.at[i], &arena);
         }
+        read_as_kernel(text, &arena);
     }
     dt_arena_free(&arena);
     return 0;

@@ -2,7 +2,6 @@
 #include "core/families/block.h"
 #include "core/device.h"
 #include "lowering/mlir/families/memory_loads.h"
-#include "lowering/mlir/kernel/launch.h"
 
 #include <string.h>
 
@@ -31,7 +30,8 @@ static struct dt_block_case as_source(const struct dt_block_case *block) {
     struct dt_window *window = &source.window, *dynamic = &source.dynamic;
     const size_t rows = dt_block_entry(block, DT_BLOCK_ROWS);
     for (size_t k = 0; k < rows; k++) {
-        source.offset = dt_add_product(source.offset, window->origin.at[k], window->strides.at[k]);
+        source.offset =
+            (int64_t)(source.offset + (dt_wide)window->origin.at[k] * window->strides.at[k]);
         window->shape.at[k] = 1;
         window->strides.at[k] = block->device.max_pitch * 8 / block->type.bits;
         dynamic->shape.at[k] = dynamic->strides.at[k] = dynamic->origin.at[k] = DT_NONE;
@@ -110,15 +110,9 @@ static const char *write_case(const struct dt_case *any, const char *symbol, FIL
     return "convert-xegpu-to-xevm,canonicalize";
 }
 
-static struct dt_answer read_case(const struct dt_case *any, const struct dt_ir_op *lowered,
-                                  struct dt_arena *arena) {
-    const struct dt_block_case source = as_source((const struct dt_block_case *)any);
-    struct dt_launch launch;
-    dt_launch_describe(&launch, &source.head, lowered, arena);
-    launch.threads = 1;
-    launch.wave.lanes = 1;
-    dt_launch_run(&launch);
-    return dt_launch_finish(&launch);
+static void arrange(struct dt_kernel_call *call, struct dt_arena *arena) {
+    const struct dt_block_case source = as_source((const struct dt_block_case *)call->any);
+    call->any = dt_arena_copy(arena, &source, sizeof source);
 }
 
 static bool is_doubtful(const struct dt_case *any) {
@@ -133,7 +127,7 @@ static bool is_doubtful(const struct dt_case *any) {
     return bits < 8 || bits > 32 || columns < 8 || (columns > 16 && columns * bits != 256);
 }
 
-static const struct dt_load_route route = {write_case, read_case, is_doubtful};
+static const struct dt_load_route route = {write_case, arrange, is_doubtful};
 
 static bool lower(struct dt_mlir_target *mlir, const struct dt_case *const *cases, size_t count,
                   struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error) {

@@ -3,10 +3,9 @@
 #include "lowering/mlir/families/gather.h"
 
 #include "lowering/mlir/families/memory_loads.h"
-#include "lowering/mlir/kernel/launch.h"
 
-/* The function's arguments. The source's indices follow. */
-enum { SOURCE, LDS, LDS_ROW, LDS_COLUMN, FIRST_INDEX };
+/* The function's integer arguments. The source's indices follow. */
+enum { LDS_ROW, LDS_COLUMN, FIRST_INDEX };
 
 /* Whether the source is contiguous is left to MLIR, which sees its strides. */
 static const char *plan_copy(const struct dt_gather_case *gather, struct dt_gather_plan *plan) {
@@ -44,11 +43,6 @@ static const char *write_case(const struct dt_case *any, const char *symbol, FIL
                                                         : "convert-amdgpu-to-rocdl{chipset=gfx942}";
 }
 
-static void set_argument(struct dt_wave *wave, size_t argument, size_t lane, int64_t number) {
-    dt_wave_lanes(wave, &dt_ir_body(wave->function)->arguments.at[argument])[lane] =
-        dt_number_value(number);
-}
-
 bool dt_gather_source(const struct dt_window *window, const struct dt_gather_plan *plan,
                       struct dt_gather_place place, struct dt_ints *coordinates) {
     const size_t last = window->tile.count - 1;
@@ -58,55 +52,43 @@ bool dt_gather_source(const struct dt_window *window, const struct dt_gather_pla
            coordinates->at[last] < window->shape.at[last];
 }
 
-/* Runs the lowered function for one load of one wave, then masks the lanes that the plan masks. */
-static bool run_load(struct dt_launch *launch, const struct dt_gather_plan *plan, int64_t load) {
-    const struct dt_gather_case *gather = (const struct dt_gather_case *)launch->any;
-    struct dt_gather_program *program = launch->program;
-    struct dt_wave *wave = &launch->wave;
-    const struct dt_gather_place first = dt_gather_lane_place(gather, plan, load, wave->number, 0);
-    bool is_inside[DT_KERNEL_MAX_LANES] = {false};
-    for (size_t lane = 0; lane < wave->lanes; lane++) {
-        const struct dt_gather_place place =
-            dt_gather_lane_place(gather, plan, load, wave->number, (int64_t)lane);
+/* One load of one wave: the lanes' arguments, and which of them the plan masks. */
+static struct dt_gather_load plan_load(const struct dt_gather_case *gather,
+                                       const struct dt_gather_plan *plan, int64_t turn,
+                                       int64_t *arguments, struct dt_arena *arena) {
+    const int64_t load = turn / plan->waves, wave = turn % plan->waves;
+    const struct dt_gather_place first = dt_gather_lane_place(gather, plan, load, wave, 0);
+    int64_t *sources = DT_NEW(arena, int64_t, (size_t)gather->device.lanes);
+    for (int64_t lane = 0; lane < gather->device.lanes; lane++) {
+        const struct dt_gather_place place = dt_gather_lane_place(gather, plan, load, wave, lane);
         struct dt_ints indices;
-        is_inside[lane] = dt_gather_source(&gather->window, plan, place, &indices);
-        set_argument(wave, LDS_ROW, lane, first.row);
-        set_argument(wave, LDS_COLUMN, lane, first.column);
-        for (size_t k = 0; k < indices.count; k++)
-            set_argument(wave, FIRST_INDEX + k, lane, indices.at[k]);
+        if (!dt_gather_source(&gather->window, plan, place, &indices)) sources[lane] = DT_NONE;
+        arguments[LDS_ROW] = first.row;
+        arguments[LDS_COLUMN] = first.column;
+        arguments += FIRST_INDEX;
+        for (size_t k = 0; k < gather->window.shape.count; k++)
+            *arguments++ = indices.at[k];
     }
-    const size_t earlier_loads = program->loads.count;
-    if (!dt_wave_go_on(wave)) return false;
-    for (size_t i = earlier_loads; i < program->loads.count; i++)
-        for (size_t lane = 0; lane < wave->lanes; lane++)
-            if (!is_inside[lane]) program->loads.at[i].sources.at[lane] = DT_NONE;
-    return true;
+    return (struct dt_gather_load){.sources = {(size_t)gather->device.lanes, sources}};
 }
 
-static struct dt_answer read_case(const struct dt_case *any, const struct dt_ir_op *lowered,
-                                  struct dt_arena *arena) {
-    const struct dt_gather_case *gather = (const struct dt_gather_case *)any;
-    const struct dt_ir_block *body = dt_ir_body(lowered);
-    if (body == NULL || body->arguments.count != FIRST_INDEX + gather->window.shape.count)
-        return dt_unsupported("a lowered function with other arguments or several blocks");
+static void arrange(struct dt_kernel_call *call, struct dt_arena *arena) {
+    const struct dt_gather_case *gather = (const struct dt_gather_case *)call->any;
     struct dt_gather_plan plan;
-    struct dt_launch launch;
     plan_copy(gather, &plan);
-    dt_launch_describe(&launch, any, lowered, arena);
-    bool goes_on = dt_launch_bind(&launch);
-    for (int64_t turn = 0; goes_on && turn < plan.loads * plan.waves; turn++) {
-        launch.wave.number = turn % plan.waves;
-        goes_on = run_load(&launch, &plan, turn / plan.waves);
-    }
-    const struct dt_answer answer = dt_launch_finish(&launch);
-    struct dt_gather_program *program = launch.program;
-    program->lds_bytes = plan.lds_bytes;
-    program->pitch = plan.pitch;
-    program->swizzle = plan.swizzle;
-    return answer;
+    struct dt_gather_program *planned = DT_NEW(arena, struct dt_gather_program, 1);
+    *planned = (struct dt_gather_program){plan.lds_bytes, plan.pitch, .swizzle = plan.swizzle};
+    call->plan = planned;
+    call->lane_argument_count = FIRST_INDEX + gather->window.shape.count;
+    const size_t turns = (size_t)(plan.loads * plan.waves);
+    const size_t wave_count = (size_t)gather->device.lanes * call->lane_argument_count;
+    call->arguments = DT_NEW(arena, int64_t, turns * wave_count);
+    for (size_t turn = 0; turn < turns; turn++)
+        *DT_APPEND(arena, planned->loads.at, planned->loads.count) =
+            plan_load(gather, &plan, (int64_t)turn, call->arguments + turn * wave_count, arena);
 }
 
-static const struct dt_load_route route = {write_case, read_case};
+static const struct dt_load_route route = {write_case, arrange};
 
 static bool lower(struct dt_mlir_target *mlir, const struct dt_case *const *cases, size_t count,
                   struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error) {

@@ -1,6 +1,7 @@
 #include "lowering/mlir/families/memory_loads.h"
 
 #include "core/draft.h"
+#include "ir/print.h"
 #include "lowering/mlir/batch.h"
 
 static struct dt_mlir_piece write_piece(const struct dt_load_route *route,
@@ -13,6 +14,15 @@ static struct dt_mlir_piece write_piece(const struct dt_load_route *route,
     const char *text = dt_draft_close(&draft, arena);
     if (piece.pipeline != NULL) piece.text = text;
     return piece;
+}
+
+static struct dt_answer kernel_of(const struct dt_load_route *route, const struct dt_case *any,
+                                  const struct dt_ir_op *lowered, struct dt_arena *arena) {
+    struct dt_kernel_call *call = DT_NEW(arena, struct dt_kernel_call, 1);
+    call->any = any;
+    if (route->arrange != NULL) route->arrange(call, arena);
+    return (struct dt_answer){DT_ANSWER_KERNEL, .text = dt_ir_print_op(lowered, arena),
+                              .call = call};
 }
 
 static bool lower_group(const struct dt_load_route *route, const struct dt_mlir_target *mlir,
@@ -31,7 +41,7 @@ static bool lower_group(const struct dt_load_route *route, const struct dt_mlir_
         else if (pieces[i].function == NULL)
             answers[i] = dt_crashed("nonsense", "the function is missing from the output");
         else
-            answers[i] = route->read(cases[i], pieces[i].function, arena);
+            answers[i] = kernel_of(route, cases[i], pieces[i].function, arena);
     }
     return true;
 }

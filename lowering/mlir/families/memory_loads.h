@@ -1,5 +1,5 @@
 /* What the tdm, gather and block adapters share: each writes a case as a kernel, has MLIR lower it,
- * and evaluates the loads that come out. */
+ * and hands back the function that comes out. */
 #ifndef DT_LOWERING_MLIR_FAMILIES_MEMORY_LOADS_H
 #define DT_LOWERING_MLIR_FAMILIES_MEMORY_LOADS_H
 
@@ -10,8 +10,8 @@ struct dt_load_route {
      * nothing, sets the answer and returns NULL. */
     const char *(*write)(const struct dt_case *any, const char *symbol, FILE *out,
                          struct dt_answer *answer, struct dt_arena *arena);
-    struct dt_answer (*read)(const struct dt_case *any, const struct dt_ir_op *lowered,
-                             struct dt_arena *arena);
+    /* May be NULL. Changes how that function is called. */
+    void (*arrange)(struct dt_kernel_call *call, struct dt_arena *arena);
     /* May be NULL. One refusal fails a whole module, so cases that are likely to be refused get a
      * module of their own. A wrong guess costs only time. */
     bool (*is_doubtful)(const struct dt_case *any);

@@ -4,7 +4,6 @@
 #include "core/device.h"
 #include "lowering/mlir/families/memory_loads.h"
 #include "lowering/mlir/families/tdm_run_time.h"
-#include "lowering/mlir/kernel/launch.h"
 
 #include <string.h>
 
@@ -119,21 +118,11 @@ static const char *write_case(const struct dt_case *any, const char *symbol, FIL
     return DT_TDM_TO_ROCDL;
 }
 
-static struct dt_answer read_case(const struct dt_case *any, const struct dt_ir_op *lowered,
-                                  struct dt_arena *arena) {
-    struct dt_launch launch;
-    dt_launch_describe(&launch, any, lowered, arena);
-    launch.threads = 1;
-    launch.wave.lanes = 1;
-    dt_launch_run(&launch);
-    return dt_launch_finish(&launch);
-}
-
 static bool is_doubtful(const struct dt_case *any) {
     return dt_tdm_check_limits((const struct dt_tdm_case *)any) != NULL;
 }
 
-static const struct dt_load_route constant_route = {write_case, read_case, is_doubtful};
+static const struct dt_load_route constant_route = {write_case, NULL, is_doubtful};
 
 static bool lower(struct dt_mlir_target *mlir, const struct dt_case *const *cases, size_t count,
                   struct dt_answer *answers, struct dt_arena *arena, struct dt_error *error) {
