@@ -102,7 +102,8 @@ static const struct dt_built *divisor(struct dt_builder *b, const struct dt_form
     if (bits < 5) return dt_integer(b, form, 1);
     if (dt_one_in(b, 3))
         return dt_one_in(b, 2) ? dt_some_within(b, form, 1, 7) : dt_some_within(b, form, -8, -2);
-    const int64_t size = DT_MAX(dt_edge(b->choices, INT64_MAX >> (64 - DT_MIN(bits, 64))), 1);
+    const int64_t edge = dt_edge(b->choices, INT64_MAX >> (64 - DT_MIN(bits, 64)));
+    const int64_t size = DT_MAX(edge, 1);
     return dt_integer(b, form, dt_one_in(b, 3) ? -size - 1 : size);
 }
 

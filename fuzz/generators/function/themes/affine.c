@@ -80,8 +80,8 @@ static const char *subscript(struct dt_builder *b, const struct nest *nest, int 
     }
     if (high - low >= extent || (!is_simple && dt_one_in(b, 8)))
         return dt_phrase(b, "(%s) mod %d", text, dt_one_in(b, 2) ? extent : dt_roll(b, 2, 4));
-    const int64_t shift =
-        DT_MIN(DT_MAX(-low, 0) + (dt_one_in(b, 2) ? 0 : dt_roll(b, 0, 2)), extent - 1 - high);
+    const int64_t wished = DT_MAX(-low, 0) + (dt_one_in(b, 2) ? 0 : dt_roll(b, 0, 2));
+    const int64_t shift = DT_MIN(wished, extent - 1 - high);
     if (shift != 0) text = dt_phrase(b, "%s + %" PRId64, text, shift);
     return !is_simple && dt_one_in(b, 8) ? dt_phrase(b, "(%s) `floordiv|ceildiv` `2|3`", text)
                                          : text;
