@@ -52,6 +52,7 @@ struct dt_builder {
     /* Brings in a value that the compiler cannot know, such as an argument. */
     const struct dt_built *(*input)(struct dt_builder *b, const struct dt_form *form);
     void *owner;
+    bool has_only_splats; /* a constant tensor has one value, as in Triton */
 
     /* The caller may change these at any time. */
     const char *operations; /* dt_compute's: starts of names between spaces, as "arith. math.abs" */

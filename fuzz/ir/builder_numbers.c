@@ -58,8 +58,9 @@ static const char *rows_from(struct dt_builder *b, const struct dt_form *form, i
 }
 
 const char *dt_dense_literal(struct dt_builder *b, const struct dt_form *form) {
-    const bool is_listed =
-        dt_most_elements(&form->shape) <= MOST_LISTED_ELEMENTS && !dt_one_in(b, 3);
+    const bool is_listed = !b->has_only_splats &&
+                           dt_most_elements(&form->shape) <= MOST_LISTED_ELEMENTS &&
+                           !dt_one_in(b, 3);
     return dt_phrase(b, "dense<%s>", rows_from(b, form, is_listed ? 0 : form->shape.rank));
 }
 

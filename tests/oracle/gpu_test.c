@@ -16,6 +16,11 @@ static void amd_lanes_give_the_known_answers(void **state) {
     static const struct test_answers rows[] = {
         {{"gfx942", K1_OPERANDS "%r = " K1_PERMUTE}, 4, {{0, 10}, {1, 10}, {2, 13}, {3, 11}}},
         {{"gfx942",
+          K1_OPERANDS "%is = icmp ult i32 %t, 4\n%to = select i1 %is, i32 %a, i32 16\n%r = " AMD(
+              "ds.permute(i32 %to, i32 %v)")},
+         4,
+         {{0, 11}, {1, 13}, {2, 0}, {3, 12}}},
+        {{"gfx942",
           K1_OPERANDS "switch i32 %t, label %end [\n i32 1, label %on\n i32 3, label %on\n]\n"
                       "on:\n%p = " K1_PERMUTE "\nbr label %end\n"
                       "end:\n%r = phi i32 [ 7, %entry ], [ %p, %on ]"},

@@ -28,7 +28,9 @@ static int64_t some_number(struct dt_kernel_sketch *k) {
 
 static dt_val constant(const struct wish *wish) {
     struct dt_builder *b = &wish->k->b;
-    const int64_t number = dt_one_in(b, 12) ? 0 : some_number(wish->k);
+    const int64_t number = dt_one_in(b, 12)   ? 0
+                           : dt_one_in(b, 16) ? dt_edge(b->choices, INT64_C(1) << 32)
+                                              : some_number(wish->k);
     return dt_integer(b, wish->form, dt_one_in(b, 4) ? -number : number);
 }
 
@@ -286,6 +288,16 @@ void dt_assume_something(struct dt_kernel_sketch *k, dt_val scalar) {
     dt_say(b, "llvm.intr.assume %s", holds->typed);
 }
 
+void dt_assume_in_branch(struct dt_kernel_sketch *k, dt_val left, dt_val right) {
+    struct dt_builder *b = &k->b;
+    const char *predicate = dt_phrase(b, "`sgt|sgt|sge|slt|sle|eq|ult`");
+    dt_val holds = dt_cmpi(k, predicate, left, right);
+    dt_open_region(b, "scf.if %s {", holds->name);
+    dt_say(b, "llvm.intr.assume %s", holds->typed);
+    dt_observe(k, left);
+    dt_close_region(b, "}");
+}
+
 struct dt_range dt_some_range(struct dt_kernel_sketch *k, int most_turns) {
     struct dt_builder *b = &k->b;
     const struct dt_form *scalar = dt_scalar_form(b, DT_I32);
@@ -302,6 +314,7 @@ struct dt_range dt_some_range(struct dt_kernel_sketch *k, int most_turns) {
     dt_val end = dt_one_in(b, 3) ? dt_integer(b, scalar, start->low + dt_roll(b, 0, longest))
                                  : dt_arith_by(k, "addi", dt_some_count(k, longest),
                                                start->low - (dt_one_in(b, 4) ? least_step : 0));
+    if (dt_one_in(b, 10)) dt_assume_in_branch(k, end, start);
     const struct dt_type type = dt_one_in(b, 8) ? DT_I64 : DT_I32;
     dt_val counter = dt_within(dt_name_value(b, dt_scalar_form(b, type)), start->low,
                                DT_MAX(end->high - 1, start->low));

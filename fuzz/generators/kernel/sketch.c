@@ -65,6 +65,7 @@ static dt_val input(struct dt_builder *b, const struct dt_form *form) {
 void dt_kernel_begin(struct dt_kernel_sketch *k) {
     k->b.owner = k;
     k->b.input = input;
+    k->b.has_only_splats = true;
     k->b.release = MLIR_RELEASE;
     k->b.operations = "arith.addi arith.subi arith.muli arith.divsi arith.divui arith.remsi "
                       "arith.remui arith.andi arith.ori "
@@ -128,7 +129,7 @@ void dt_kernel_compose(struct dt_choices *choices, const struct dt_family_scope 
     k.theme = some_theme(choices);
     k.swarm = ~dt_draw_bits(stretch);
     k.is_ttgir = dt_chance(choices, (uint32_t)k.theme->ttgir_in_8, 8);
-    k.has_grid = dt_one_in(&k.b, 6);
+    k.has_grid = dt_one_in(&k.b, 4);
     draw_options(&k, kernel);
     draw_elements(&k.b, scope);
     dt_kernel_begin(&k);

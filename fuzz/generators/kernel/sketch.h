@@ -110,6 +110,8 @@ dt_val dt_some_truth(struct dt_kernel_sketch *k, const struct dt_form *form, int
 dt_val dt_some_scalar(struct dt_kernel_sketch *k, int depth);
 dt_val dt_some_count(struct dt_kernel_sketch *k, int most); /* from 0, whatever the arguments */
 void dt_assume_something(struct dt_kernel_sketch *k, dt_val scalar);
+/* Assumes a comparison in a branch that is taken only if it holds, so it says nothing elsewhere. */
+void dt_assume_in_branch(struct dt_kernel_sketch *k, dt_val left, dt_val right);
 
 /* The counter of an scf.for that takes up to so many turns, and its "%i = %a to %b step %c". */
 struct dt_range {

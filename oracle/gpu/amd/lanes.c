@@ -82,6 +82,21 @@ static void permute_backward(struct dt_wave *wave) {
     }
 }
 
+/* Each lane sends its value to the lane at its address. The highest sender wins; none gives 0. */
+static void permute_forward(struct dt_wave *wave) {
+    const struct dt_row *addresses = dt_wave_in(wave, 0), *in = dt_wave_in(wave, 1);
+    struct dt_row *out = dt_wave_out(wave);
+    DT_EACH_LANE (lane, wave->active)
+        dt_lane_fill(out, lane, (struct dt_element){0});
+    DT_EACH_LANE (lane, wave->active) {
+        const struct dt_element address = *dt_at(addresses, lane);
+        const unsigned to = (unsigned)address.bits / 4 % wave->lane_count;
+        if (!(wave->active >> to & 1)) continue;
+        dt_lane_copy(wave, out, to, in, lane);
+        dt_at(out, to)->mark = DT_MAX(dt_at(out, to)->mark, address.mark);
+    }
+}
+
 /* The lane that a control of DPP reads. */
 static unsigned dpp_source(struct dt_wave *wave, unsigned lane, uint64_t control) {
     const unsigned row = lane & ~15U, place = lane & 15, n = control & 15;
@@ -263,6 +278,7 @@ const struct dt_wave_op dt_amd_lanes_wave_ops[] = {
     {AMDGCN("readlane"), read_lane},
     {AMDGCN("ballot"), ballot},
     {AMDGCN("ds.bpermute"), permute_backward},
+    {AMDGCN("ds.permute"), permute_forward},
     {AMDGCN("ds.swizzle"), swizzle},
     {AMDGCN("update.dpp"), update_dpp},
     {AMDGCN("permlane16"), permute_rows, 0},

@@ -135,15 +135,42 @@ static void select_around_load(struct dt_kernel_sketch *k) {
 }
 
 static void compare_after_assuming(struct dt_kernel_sketch *k) {
-    dt_assume_something(k, dt_some_scalar(k, dt_roll(&k->b, 0, 1)));
-    dt_some_truth(k, dt_one_in(&k->b, 2) ? k->tile : dt_scalar_form(&k->b, DT_I1), 2);
+    struct dt_builder *b = &k->b;
+    dt_val scalar = dt_arith_by(k, "subi", dt_some_scalar(k, dt_roll(b, 0, 1)), dt_roll(b, 0, 8));
+    dt_val bound =
+        dt_one_in(b, 3) ? dt_some_scalar(k, 0) : dt_integer(b, scalar->form, dt_roll(b, -1, 8));
+    if (dt_one_in(b, 2))
+        dt_assume_something(k, scalar);
+    else
+        dt_assume_in_branch(k, scalar, bound);
+    dt_observe(k, dt_cmpi(k, dt_phrase(b, "`slt|sle|sgt|sge|eq|ne|ult|uge`"), scalar, bound));
+    dt_val offsets = dt_arith(k, "addi", dt_spread(k, scalar, k->tile), dt_places(k, k->tile));
+    dt_load_from(k, dt_pointers_at(k, dt_some_element(b), offsets), NULL);
+}
+
+/* Far away and back again. No one offset passes 32 bits, but a sum of two may. */
+static void load_after_detour(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    dt_val pointer = dt_new_buffer(k, dt_some_element(b));
+    int64_t distance = 0;
+    for (int left = dt_roll(b, 1, 3); left > 0; left--) {
+        const int64_t size = (int64_t)dt_roll(b, 2, 7) << 28, leg = dt_one_in(b, 3) ? -size : size;
+        const struct dt_form *form = dt_one_in(b, 2) ? k->tile : dt_scalar_form(b, DT_I32);
+        dt_val offsets = dt_integer(b, form, leg);
+        if (dt_one_in(b, 2))
+            offsets = dt_arith(k, "addi", offsets, dt_spread(k, dt_some_count(k, 3), form));
+        pointer = dt_advance(k, pointer, offsets);
+        distance += leg;
+    }
+    pointer = dt_advance(k, pointer, dt_integer(b, dt_scalar_form(b, DT_I64), -distance));
+    dt_load_from(k, dt_advance(k, pointer, dt_places(k, k->tile)), NULL);
 }
 
 static const struct dt_kernel_step steps[] = {
     {load_at_offsets, 6},    {load_under_mask, 4},        {load_guarded, 3},
     {store_at_offsets, 2},   {store_under_mask, 2},       {probe, 16},
     {load_after_walk, 4},    {load_from_either, 2},       {load_through_cast, 2},
-    {select_around_load, 1}, {compare_after_assuming, 3},
+    {select_around_load, 1}, {compare_after_assuming, 3}, {load_after_detour, 1},
 };
 
 const struct dt_kernel_theme dt_kernel_addresses = {steps, DT_COUNT(steps), .weight = 10,
