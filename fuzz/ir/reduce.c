@@ -1,5 +1,6 @@
 #include "fuzz/ir/reduce.h"
 
+#include "core/words.h"
 #include "ir/attributes.h"
 #include "ir/edit.h"
 #include "ir/functions.h"
@@ -36,6 +37,11 @@ static bool is_inside(const struct dt_ir_op *op, const struct dt_ir_op *holder) 
 
 static bool is_constant(const struct dt_ir_op *op) {
     return op && op->operands.count == 0 && strstr(op->name, "constant");
+}
+
+static bool is_arithmetic(const struct dt_ir_op *op) {
+    return dt_starts_with(op->name, "arith.") || dt_starts_with(op->name, "math.") ||
+           dt_starts_with(op->name, "index.");
 }
 
 /* ---- Standing in for a value ---- */
@@ -126,6 +132,43 @@ static enum outcome return_early(struct edit *edit) {
         return NO_MORE;
     dt_ir_set_operands(end, (const struct dt_ir_value *[]){&op->results.at[edit->choice]}, 1);
     op->next = end;
+    return EDITED;
+}
+
+/* Only this operation is left, with what computes its operands; or what comes before it too. */
+static enum outcome isolate(struct edit *edit) {
+    struct dt_ir_op *end = only_return(edit), *op = edit->op;
+    if (!end || op->block != end->block || op == end || is_arithmetic(op) || edit->choice == 2)
+        return NO_MORE;
+    dt_ir_set_operands(end, (const struct dt_ir_value *[]){op->results.at}, op->results.count > 0);
+    op->next = end;
+    for (struct dt_ir_op *earlier = op->block->first, *next; edit->choice == 0 && earlier != op;
+         earlier = next) {
+        next = earlier->next;
+        if (earlier->results.count == 0) dt_ir_erase(earlier);
+    }
+    return EDITED;
+}
+
+/* A round costs the tool's start, so all arithmetic goes at once: on data, and then on indices too.
+ * Data still flows, through an operand. */
+static enum outcome cut_arithmetic(struct edit *edit) {
+    if (edit->op != entry_of(edit)->first || edit->choice == 2) return NO_MORE;
+    for (const struct dt_ir_op *op = edit->op, *next; op; op = next) {
+        next = dt_ir_walk(op, edit->function);
+        if (!is_arithmetic(op) || is_constant(op) || op->results.count != 1) continue;
+        const bool is_index = op->results.at[0].type->element.format == DT_FORMAT_INDEX;
+        if (is_index && edit->choice == 0) continue;
+        const struct dt_ir_value *other = NULL;
+        for (size_t i = op->operands.count; i-- > 0;)
+            if (op->operands.at[i]->type == op->results.at[0].type &&
+                !is_constant(op->operands.at[i]->op))
+                other = op->operands.at[i];
+        if (!other) other = new_argument(edit, op->results.at[0].type);
+        if (!other) continue;
+        dt_ir_replace_uses(edit->module, op->results.at, other);
+        dt_ir_erase((struct dt_ir_op *)op);
+    }
     return EDITED;
 }
 
@@ -327,7 +370,7 @@ static bool is_in_function(const struct dt_ir_op *op) {
 
 void dt_reduce(const struct dt_reduction *reduction) {
     static enum outcome (*const edits[])(struct edit * edit) = {
-        cut_stretch, return_less, return_early, hoist_region,
+        cut_arithmetic, isolate, cut_stretch, return_less, return_early, hoist_region,
         drop_result, replace,     drop_detail,  lower_constant};
     const struct dt_ir_module *module = reduction->function->module;
     struct dt_arena scratch = {0};

@@ -20,6 +20,7 @@ enum {
     BUDGET_COSTLY_CRASH = 80,
     MAX_BATCH = 600,
     FIRST_TEXT_BATCH = 32,
+    RETRIED_TEXTS = 8,
     FIRST_CRASH_BATCH = 8,
 };
 
@@ -30,6 +31,7 @@ struct shrinker {
     const struct dt_scope *scope;
     struct dt_case *best;
     size_t budget;
+    uint64_t last_saving; /* of weight, by the latest edit of a text; 0 before the first */
     uint64_t last_gain; /* in weight, of the latest round; 0 before the first */
     struct dt_arena round, trial;
 };
@@ -85,7 +87,9 @@ static bool fails_alike(const struct dt_trial *trial, const struct dt_trial *wan
 static int rank_of(const struct dt_trial *trial) {
     const struct dt_verdict *verdict = &trial->verdict;
     if (!dt_is_finding(verdict->outcome) || !dt_is_named_by_shrinking(trial)) return 0;
-    if (verdict->outcome == DT_CRASH) return strcmp(verdict->cause, "verifier") == 0 ? 3 : 0;
+    /* An edit of text can meet any other bug of the pass, which must not hide a miscompile. */
+    if (verdict->outcome == DT_CRASH)
+        return strcmp(verdict->cause, "verifier") == 0 && !trial->any->family->usual_target ? 3 : 0;
     if (verdict->outcome == DT_WRONG_VALUE) return 2;
     return dt_class_of(verdict->outcome) == DT_CLASS_MISCOMPILE;
 }
@@ -202,6 +206,22 @@ static void resume(struct shrinker *shrinker, struct dt_candidates *candidates) 
         candidates->list.at[i] = sorted[(first + i) % count];
 }
 
+/* Edits that save more than the last one did have mostly been tried and will fail again, so they
+ * wait until the others have had their turn. */
+static void put_untried_first(struct shrinker *shrinker, struct dt_candidates *candidates) {
+    const uint64_t weight = dt_case_weight(shrinker->best);
+    const size_t count = candidates->list.count;
+    struct dt_case **sorted =
+        dt_arena_copy(&shrinker->round, (void *)candidates->list.at, count * sizeof *sorted);
+    size_t tried = 0;
+    while (shrinker->last_saving > 0 && tried < count &&
+           weight - dt_case_weight(sorted[tried]) > shrinker->last_saving)
+        tried++;
+    tried -= DT_MIN(tried, (size_t)RETRIED_TEXTS);
+    for (size_t i = 0; i < count; i++)
+        candidates->list.at[i] = sorted[(tried + i) % count];
+}
+
 static bool improve(struct shrinker *shrinker, bool jointly) {
     const struct dt_family *family = shrinker->best->family;
     const struct dt_generator *generator = dt_generators[family->id];
@@ -217,9 +237,11 @@ static bool improve(struct shrinker *shrinker, bool jointly) {
     }
     sift(shrinker, &candidates);
     if (is_costly(candidates.target, shrinker->best)) resume(shrinker, &candidates);
+    if (holds_text(shrinker)) put_untried_first(shrinker, &candidates);
     keep_failing(shrinker, &candidates);
     if (candidates.list.count == 0) return false;
     const struct dt_case *best = best_of(shrinker, &candidates);
+    shrinker->last_saving = dt_case_weight(shrinker->best) - dt_case_weight(best);
     shrinker->last_gain = dt_case_weight(shrinker->best) - dt_case_weight(best);
     shrinker->best = holds_text(shrinker) ? dt_case_keep(best, shrinker->wanted.arena)
                                           : memcpy(shrinker->best, best, family->case_record.bytes);

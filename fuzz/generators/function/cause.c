@@ -24,7 +24,7 @@ static enum rank rank_of(const char *name) {
         "named_sequence", "sequence", "match",  "in_parallel", NULL};
     static const char *const moves[] = {"load", "store", "alloc", "alloca", "empty",
                                         "dim",  "call",  "apply", NULL};
-    if (ends_in(name, frames)) return FRAMES;
+    if (ends_in(name, frames) || strcmp(name, "scf.reduce") == 0) return FRAMES;
     if (dt_starts_with(name, "arith.") || dt_starts_with(name, "index.") ||
         dt_starts_with(name, "math.") || dt_starts_with(name, "complex.") ||
         dt_starts_with(name, "ub."))
@@ -34,6 +34,13 @@ static enum rank rank_of(const char *name) {
                    strcmp(name, "tensor.insert") == 0 || dt_starts_with(name, "test.")
                ? MOVES_AN_ELEMENT
                : SHAPES_THE_BUG;
+}
+
+/* These transforms go by a structured operation's maps, whichever operation has them. */
+static bool is_any_structured(const char *name, const char *ir) {
+    return dt_starts_with(name, "linalg.") && !strstr(name, "pack") &&
+           (strstr(ir, "transform.structured.tile") || strstr(ir, "transform.structured.fuse") ||
+            strstr(ir, "transform.structured.split"));
 }
 
 static const char *passes_of(const struct dt_function_case *function, struct dt_arena *arena) {
@@ -57,7 +64,7 @@ const char *dt_function_name_cause(const struct dt_trial *trial, const struct dt
         const char *name = names.at[i];
         const bool is_named = dt_starts_with(name, "transform.")
                                   ? runs_script && rank_of(name) != FRAMES
-                                  : rank_of(name) == first;
+                                  : rank_of(name) == first && !(runs_script && is_any_structured(name, function->ir));
         if (is_named && (i == 0 || strcmp(name, names.at[i - 1]) != 0))
             cause = dt_arena_printf(trial->arena, "%s %s", cause, name);
     }
