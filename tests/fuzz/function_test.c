@@ -100,6 +100,55 @@ static void only_passes_in_scope_are_used_each_for_a_stretch(void **state) {
     assert_in_range(changes, 2, 40);
 }
 
+/* Or a script would tile a reduction across threads. The bits are from MLIR's iterator types. */
+static void a_script_knows_which_loops_reduce(void **state) {
+    (void)state;
+    static const struct {
+        const char *subject;
+        uint32_t reductions;
+    } rows[] = {
+        {"linalg.matmul {subject", 0x4},
+        {"linalg.batch_reduce_matmul {subject", 0x9},
+        {"linalg.mmt4d {subject", 0x24},
+        {"linalg.batch_mmt4d {subject", 0x48},
+    };
+    uint32_t seen = 0;
+    for (uint64_t number = 0; number < 200; number++)
+        for (const struct dt_recipe *recipe = dt_linalg_scripts_theme.recipes; recipe->passes;
+             recipe++) {
+            struct dt_choices choices = dt_choices_seeded(1, number);
+            struct dt_arena arena = {0};
+            const struct dt_sketch *sketch =
+                dt_sketch(recipe, 22, &(struct dt_family_scope){0}, &choices, &arena);
+            for (size_t i = 0; i < DT_COUNT(rows); i++) {
+                if (!strstr(sketch->text, rows[i].subject)) continue;
+                assert_int_equal(sketch->subject.reductions, rows[i].reductions);
+                seen |= 1U << i;
+            }
+            dt_arena_free(&arena);
+        }
+    assert_int_equal(seen, 0xf);
+}
+
+static void a_cause_names_only_what_shapes_the_bug(void **state) {
+    (void)state;
+    static const char *const rows[][3] = {
+        {"cse", "%0 = arith.addi\n%1 = math.ceil\n", "cse: arith.addi math.ceil"},
+        {"cse", "scf.parallel {\n%0 = arith.addi\nmemref.store\nscf.reduce\n}", "cse: scf.parallel"},
+        {"transform-interpreter", "%0 = linalg.fill\n%1 = linalg.dot\n%2 = transform.structured.fuse",
+         "transform-interpreter: transform.structured.fuse"},
+        {"transform-interpreter", "%0 = linalg.dot\ntransform.structured.vectorize",
+         "transform-interpreter: linalg.dot transform.structured.vectorize"},
+    };
+    for (size_t i = 0; i < DT_COUNT(rows); i++) {
+        struct dt_function_case function = {.ir = rows[i][1]};
+        snprintf(function.passes, sizeof function.passes, "%s", rows[i][0]);
+        const struct dt_trial trial = {.any = &function.head, .arena = test_arena()};
+        assert_string_equal(dt_function_generator.name_cause(&trial, NULL), rows[i][2]);
+        assert_true(dt_function_generator.resembles(&trial, NULL, rows[i][2]));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_recipe_runs_only_known_passes),
@@ -108,6 +157,8 @@ int main(void) {
         cmocka_unit_test(release_22_reads_its_programs),
         cmocka_unit_test(a_named_pass_gets_programs_that_it_rewrites),
         cmocka_unit_test(only_passes_in_scope_are_used_each_for_a_stretch),
+        cmocka_unit_test(a_script_knows_which_loops_reduce),
+        cmocka_unit_test(a_cause_names_only_what_shapes_the_bug),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,7 @@ enum { UNDILATED = DT_OF_FLOATS << 1, UNSTRIDED = DT_OF_FLOATS << 2 }; /* more `
 
 /* A signature has a word for each operand, the result last, and a letter for each dimension. A
  * letter that the result lacks is reduced. H is a window that slides: h * stride + p * dilation; W
- * and D are the same with q and r. A 0 is an extent of 1 that is indexed by 0. */
+ * and D are the same with q and r. A 0 is an extent of 1 that is indexed by 0. Loops are in the order of the result and then the operands, unless they are listed before a colon. */
 struct space {
     const char *words[MOST_OPERANDS];
     int count;
@@ -85,7 +85,9 @@ static struct space space_of(struct dt_builder *b, const char *signature, uint32
     space.container = dt_may_use(b, "memref.linalg") ? DT_IR_MEMREF : DT_IR_TENSOR;
     if (needs & DT_OF_FLOATS) space.element = (struct dt_type)DT_FLOAT(32);
     if (needs & DT_OF_INTEGERS) space.element = (struct dt_type)DT_INT(32);
-    for (const char *word = signature;; word += strcspn(word, " ") + 1) {
+    const char *colon = strchr(signature, ':');
+    if (colon) memcpy(space.loops, signature, (size_t)(colon - signature));
+    for (const char *word = colon ? colon + 1 : signature;; word += strcspn(word, " ") + 1) {
         space.words[space.count++] = dt_arena_text(b->arena, word, strcspn(word, " "));
         if (!strchr(word, ' ')) break;
     }
