@@ -7,6 +7,7 @@ static const struct table {
 } tables[] = {
     {"finding_records", dt_sql_join_findings},
     {"bug_records", dt_sql_join_bugs},
+    {"places", dt_sql_join_places},
     {"bug_hits", " ON CONFLICT DO UPDATE SET count = max(old.count, excluded.count)"},
     {"hits", " ON CONFLICT DO UPDATE SET count = max(old.count, excluded.count)"},
     {"tallies", " ON CONFLICT DO UPDATE SET count = max(old.count, excluded.count)"},

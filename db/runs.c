@@ -82,12 +82,12 @@ bool dt_store_runs(struct dt_store *store, struct dt_run_records *runs, struct d
     return dt_sql_check(store, error);
 }
 
-bool dt_store_tally(struct dt_store *store, const char *run_id, struct dt_tally *tally,
-                    struct dt_error *error) {
-    sqlite3_stmt *row = dt_sql_query(store,
-                                     "SELECT family, kind, name, sum(count) FROM tallies"
-                                     " WHERE ?1 IS NULL OR run = ?1 GROUP BY 1, 2, 3",
-                                     "t", run_id);
+#define SUM_TALLIES(condition) \
+    "SELECT family, kind, name, sum(count) FROM tallies WHERE " condition " GROUP BY 1, 2, 3"
+
+static bool add_tallies(struct dt_store *store, const char *sql, const char *key,
+                        struct dt_tally *tally, struct dt_error *error) {
+    sqlite3_stmt *row = dt_sql_query(store, sql, "t", key);
     while (dt_sql_next(store, row)) {
         const struct dt_family *family = dt_family_named(dt_sql_text(row, 0), error);
         const size_t kind = dt_sql_choice(store, row, 1, dt_tally_kind_names);
@@ -95,6 +95,32 @@ bool dt_store_tally(struct dt_store *store, const char *run_id, struct dt_tally 
             dt_tally_add(tally, family->id, (enum dt_tally_kind)kind, dt_sql_text(row, 2),
                          (uint64_t)sqlite3_column_int64(row, 3));
     }
+    return dt_sql_check(store, error);
+}
+
+bool dt_store_tally(struct dt_store *store, const char *run_id, struct dt_tally *tally,
+                    struct dt_error *error) {
+    return add_tallies(store, SUM_TALLIES("?1 IS NULL OR run = ?1"), run_id, tally, error);
+}
+
+bool dt_store_target_tally(struct dt_store *store, const char *target, struct dt_tally *tally,
+                           struct dt_error *error) {
+    return add_tallies(store, SUM_TALLIES("run IN (SELECT id FROM runs WHERE target = ?)"), target,
+                       tally, error);
+}
+
+/* A shard is a run that was not yet half done when the last one began. */
+bool dt_store_last_start(struct dt_store *store, const char *target, const char *family,
+                         int64_t *started_at, struct dt_error *error) {
+    sqlite3_stmt *row = dt_sql_query(
+        store,
+        "WITH own AS (SELECT started_at, seconds FROM runs WHERE target = ? AND EXISTS"
+        " (SELECT 1 FROM tallies WHERE run = id AND family = ?))"
+        " SELECT coalesce(min(started_at), (SELECT max(started_at) FROM runs), 0) FROM own"
+        " WHERE started_at + seconds * 1e6 / 2 >= (SELECT max(started_at) FROM own)",
+        "tt", target, family);
+    while (dt_sql_next(store, row))
+        *started_at = sqlite3_column_int64(row, 0);
     return dt_sql_check(store, error);
 }
 

@@ -42,7 +42,7 @@ size_t dt_sql_choice(struct dt_store *store, sqlite3_stmt *statement, int column
 
 int64_t dt_sql_now_microseconds(void);
 
-/* The clauses that settle an INSERT of a finding, or a bug, that is there already. */
-extern const char dt_sql_join_findings[], dt_sql_join_bugs[];
+/* The clauses that settle an INSERT of a finding, a bug or a place that is there already. */
+extern const char dt_sql_join_findings[], dt_sql_join_bugs[], dt_sql_join_places[];
 
 #endif

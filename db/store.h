@@ -88,6 +88,27 @@ bool dt_store_tally(struct dt_store *store, const char *run_id, struct dt_tally 
 bool dt_store_hits(struct dt_store *store, const char *run_id, struct dt_hits *hits,
                    struct dt_arena *arena, struct dt_error *error);
 
+/* Adds what all the runs of one target counted. */
+bool dt_store_target_tally(struct dt_store *store, const char *target, struct dt_tally *tally,
+                           struct dt_error *error);
+
+/* When the last run began that tried the family on the target, or the first of the shards that ran
+ * beside it. Where no run did, the last of all stands in; 0 if there is none. */
+bool dt_store_last_start(struct dt_store *store, const char *target, const char *family,
+                         int64_t *started_at, struct dt_error *error);
+
+/* Where in the user's repository a finding was met. */
+struct dt_file_place {
+    const char *file; /* NULL if it was met in no file */
+    int64_t line;
+};
+
+/* A finding keeps one place: of its latest run, one with an open bug if there is such. */
+bool dt_store_put_place(struct dt_store *store, struct dt_id finding, struct dt_file_place place,
+                        const struct dt_run_record *run, bool is_open, struct dt_error *error);
+bool dt_store_place(struct dt_store *store, struct dt_id finding, struct dt_file_place *place,
+                    struct dt_arena *arena, struct dt_error *error);
+
 /* Adds the other stores to this one, all or none. Order and repeats make no difference. */
 bool dt_store_merge(struct dt_store *store, const char *const *paths, size_t count,
                     struct dt_error *error);

@@ -51,6 +51,14 @@ void dt_recorder_keep(const struct dt_finding *finding, void *context) {
     }
 }
 
+void dt_recorder_place(struct dt_recorder *recorder, struct dt_id finding,
+                       struct dt_file_place place, bool is_open) {
+    struct dt_error error;
+    if (recorder->store != NULL && !recorder->has_failed &&
+        !dt_store_put_place(recorder->store, finding, place, &recorder->run, is_open, &error))
+        note_failure(recorder, &error);
+}
+
 bool dt_recorder_save(struct dt_recorder *recorder) {
     if (recorder->store == NULL || recorder->has_failed) return !recorder->has_failed;
     struct dt_arena arena = {0};

@@ -27,6 +27,10 @@ bool dt_recorder_start(struct dt_recorder *recorder, const struct dt_baseline *b
 /* Has the form of a triage's `keep`; `context` is the recorder. */
 void dt_recorder_keep(const struct dt_finding *finding, void *context);
 
+/* Notes that a finding was met in a file of the user's repository. */
+void dt_recorder_place(struct dt_recorder *recorder, struct dt_id finding,
+                       struct dt_file_place place, bool is_open);
+
 /* Stores the totals. False if this or any earlier write failed. */
 bool dt_recorder_save(struct dt_recorder *recorder);
 

@@ -77,6 +77,8 @@ struct dt_coverage dt_coverage_of(const struct dt_tally *tally, const struct dt_
     struct dt_coverage coverage = {0};
     for (size_t t = 0; t < DT_COUNT(topics); t++) {
         struct dt_topic topic = {topics[t].name, tally->of[family->id][topics[t].kind]};
+        topic.is_shortfall =
+            topics[t].kind == DT_TALLY_UNSUPPORTED || topics[t].kind == DT_TALLY_WAIVED;
         if (topic.met.count > 0) {
             topic.met.at =
                 dt_arena_copy(arena, topic.met.at, topic.met.count * sizeof *topic.met.at);

@@ -9,6 +9,7 @@ struct dt_topic {
     const char *name; /* "types" */
     struct dt_counters met;
     struct dt_words not_met;
+    bool is_shortfall; /* what was met is a reason why cases were not judged in full */
 };
 
 struct dt_coverage {
@@ -20,8 +21,9 @@ struct dt_coverage {
 struct dt_coverage dt_coverage_of(const struct dt_tally *tally, const struct dt_family *family,
                                   struct dt_arena *arena);
 
-#define DT_COVERAGE_CAVEAT                                                                       \
-    "Counts are of judged cases, over all runs and targets. A rule that binds only programs is " \
+#define DT_COVERAGE_CAVEAT                                                                        \
+    "Counts are of judged cases, over all the runs of a target. A rule that binds only programs " \
+    "is "                                                                                         \
     "never the reason for a refusal, and a device need not take every type or rank."
 
 #endif

@@ -38,6 +38,17 @@ void dt_list_operations(struct dt_page *page, const json_t *operations, bool nam
     dt_page_cell(page, DT_TONE_FAINT, "and %zu more", count - DT_MAX_LISTED_OPERATIONS);
 }
 
+void dt_list_difference(struct dt_page *page, const char *what, const char *expected,
+                        const char *actual) {
+    dt_page_say(page, "differs", "%s", what);
+    dt_page_row(page);
+    dt_page_cell(page, DT_TONE_PLAIN, "expected");
+    dt_page_cell(page, DT_TONE_DATA, "%s", expected);
+    dt_page_row(page);
+    dt_page_cell(page, DT_TONE_PLAIN, "actual");
+    dt_page_cell(page, DT_TONE_WRONG, "%s", actual);
+}
+
 void dt_list_text(struct dt_page *page, const char *label, const char *text) {
     enum { MAX_LINES = 80, MAX_LINE_BYTES = 240 };
     dt_page_say(page, label, "%s", "");

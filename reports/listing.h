@@ -14,4 +14,8 @@ void dt_list_operations(struct dt_page *page, const json_t *operations, bool nam
 /* Starts a section that holds IR, or the start of it if it is long. */
 void dt_list_text(struct dt_page *page, const char *label, const char *text);
 
+/* A section with the right value above the wrong one. */
+void dt_list_difference(struct dt_page *page, const char *what, const char *expected,
+                        const char *actual);
+
 #endif

@@ -5,6 +5,8 @@
 #include "reports/explain.h"
 #include "reports/wording.h"
 
+#include <string.h>
+
 const char *const dt_class_meanings[DT_CLASS_COUNT] = {
     [DT_CLASS_MISCOMPILE] = "A legal case became a program that does something else.",
     [DT_CLASS_UNCHECKED] = "A case or a program breaks a rule, and was not refused.",
@@ -49,16 +51,88 @@ static void count_bugs(struct dt_report *report) {
     json_decref(open);
 }
 
+static bool read_targets(struct dt_report *report, struct dt_store *store, struct dt_error *error) {
+    for (size_t i = 0; i < report->runs.count; i++) {
+        const struct dt_run_record *run = &report->runs.at[i];
+        size_t k = 0;
+        while (k < report->targets.count &&
+               strcmp(report->targets.at[k].last_run->target, run->target) != 0)
+            k++;
+        if (k == report->targets.count) {
+            struct dt_report_target *target =
+                DT_APPEND(&report->arena, report->targets.at, report->targets.count);
+            *target = (struct dt_report_target){run};
+            if (!dt_store_target_tally(store, run->target, &target->tally, error)) return false;
+        }
+        report->targets.at[k].run_count++;
+    }
+    return true;
+}
+
+/* The same for all the findings of a family and a target. */
+static struct dt_id series_of(const struct dt_finding *finding) {
+    const struct dt_signature *signature = &finding->signature;
+    return dt_signature_id(
+        &(struct dt_signature){signature->family, signature->target, DT_AGREE, ""});
+}
+
+static const void *find(const struct dt_table *table, struct dt_id id) {
+    return dt_table_find(table, id.text, strlen(id.text));
+}
+
+static void put(struct dt_table *table, struct dt_id id, const void *item, size_t bytes,
+                struct dt_arena *arena) {
+    dt_table_put(table, dt_arena_copy(arena, id.text, sizeof id.text),
+                 dt_arena_copy(arena, item, bytes), arena);
+}
+
+static bool read_history(struct dt_report *report, struct dt_store *store,
+                         const struct dt_finding *finding, struct dt_error *error) {
+    const struct dt_signature *signature = &finding->signature;
+    const struct dt_id id = dt_signature_id(signature), series = series_of(finding);
+    struct dt_file_place place;
+    if (!dt_store_place(store, id, &place, &report->arena, error)) return false;
+    if (place.file != NULL) put(&report->places, id, &place, sizeof place, &report->arena);
+    if (find(&report->last_starts, series) != NULL) return true;
+    int64_t start = 0;
+    if (!dt_store_last_start(store, signature->target, signature->family, &start, error))
+        return false;
+    put(&report->last_starts, series, &start, sizeof start, &report->arena);
+    return true;
+}
+
+bool dt_report_is_fresh(const struct dt_report *report, const struct dt_finding *finding) {
+    const int64_t start = *(const int64_t *)find(&report->last_starts, series_of(finding));
+    for (size_t i = 0; dt_is_open(finding) && i < dt_bug_count(finding); i++) {
+        const struct dt_finding *bug = dt_bug_at(finding, i);
+        if (bug->state == DT_STATE_REGRESSED && DT_MAX(bug->seen_at, bug->marked_at) >= start)
+            return true;
+        if (bug->state == DT_STATE_NEW && bug->found_at >= start) return true;
+    }
+    return false;
+}
+
+const struct dt_file_place *dt_report_place(const struct dt_report *report,
+                                            const struct dt_finding *finding) {
+    return find(&report->places, dt_signature_id(&finding->signature));
+}
+
 bool dt_report_read(struct dt_report *report, struct dt_store *store, const char *store_path,
                     struct dt_error *error) {
     *report = (struct dt_report){.store_path = store_path};
     if (!dt_store_each(store, NULL, collect, report, error)) return false;
     count_bugs(report);
+    for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++)
+        for (size_t i = 0; i < dt_report_count(report, class); i++)
+            if (!read_history(report, store, dt_report_finding(report, class, i), error))
+                return false;
     return dt_store_runs(store, &report->runs, &report->arena, error) &&
-           dt_store_tally(store, NULL, &report->tally, error);
+           read_targets(report, store, error) && dt_store_tally(store, NULL, &report->tally, error);
 }
 
 void dt_report_free(struct dt_report *report) {
+    for (size_t i = 0; i < report->targets.count; i++)
+        dt_tally_free(&report->targets.at[i].tally);
     dt_tally_free(&report->tally);
     dt_arena_free(&report->arena);
 }
@@ -78,6 +152,8 @@ struct dt_page dt_report_page(const struct dt_report *report, const struct dt_fi
     dt_arena_reset(arena);
     struct dt_page page = {.arena = arena};
     (is_full ? dt_explain_finding : dt_outline_finding)(&page, finding);
+    const struct dt_file_place *place = dt_report_place(report, finding);
+    if (place != NULL) dt_page_say(&page, "place", "%s:%" PRId64, place->file, place->line);
     dt_add_provenance(&page, finding, report->store_path);
     return page;
 }

@@ -2,12 +2,20 @@
 #ifndef DT_REPORTS_REPORT_H
 #define DT_REPORTS_REPORT_H
 
+#include "core/table.h"
 #include "db/store.h"
 #include "reports/page.h"
 
 struct dt_finding_list {
     size_t count;
     struct dt_finding *at;
+};
+
+/* What the runs of one target counted. */
+struct dt_report_target {
+    const struct dt_run_record *last_run;
+    size_t run_count;
+    struct dt_tally tally;
 };
 
 struct dt_report {
@@ -17,6 +25,8 @@ struct dt_report {
     size_t bug_count, open_bug_count; /* fixed ones aside; those of one report count once */
     bool keeps_accepted;              /* in SARIF */
     struct dt_run_records runs;
+    DT_LIST(struct dt_report_target) targets; /* the latest to be run comes first */
+    struct dt_table last_starts, places;      /* see dt_report_is_fresh and dt_report_place */
     struct dt_tally tally;
     struct dt_arena arena;
 };
@@ -30,6 +40,23 @@ void dt_report_free(struct dt_report *report);
 size_t dt_report_count(const struct dt_report *report, enum dt_class class);
 const struct dt_finding *dt_report_finding(const struct dt_report *report, enum dt_class class,
                                            size_t index);
+
+/* Whether the last run of its target and family brought it: it has an open bug that is new in that
+ * run, or that regressed and was met there. */
+bool dt_report_is_fresh(const struct dt_report *report, const struct dt_finding *finding);
+
+/* NULL if it was met in no file of the repository. */
+const struct dt_file_place *dt_report_place(const struct dt_report *report,
+                                            const struct dt_finding *finding);
+
+/* Whether the report has the finding, as SARIF. */
+static inline bool dt_is_alert(const struct dt_report *report, const struct dt_finding *finding) {
+    return dt_is_open(finding) || (report->keeps_accepted && dt_is_accepted(finding->state));
+}
+
+/* Writes the reproducers that SARIF points at, into this folder of the working folder. */
+#define DT_REPRODUCER_FOLDER "difftest-reproducers"
+bool dt_write_sarif_reproducers(const struct dt_report *report, struct dt_error *error);
 
 /* A finding's explanation, or its outline, and where it came from. It resets the arena. */
 struct dt_page dt_report_page(const struct dt_report *report, const struct dt_finding *finding,

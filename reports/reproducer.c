@@ -17,7 +17,7 @@ static bool is_live(const char *line, const char *at) {
     return *at == '-' && at - line >= 2 && at[-1] == '-' && at[-2] == '-';
 }
 
-static void put_comments(FILE *out, char *text) {
+void dt_put_comments(FILE *out, char *text) {
     while (text != NULL && text[0] != '\0') {
         const char *line = strsep(&text, "\n");
         fputs(line[0] != '\0' ? "// " : "//", out);
@@ -68,7 +68,7 @@ bool dt_put_reproducer(FILE *out, const struct dt_finding *finding, const struct
 
     dt_put_text(out, strsep(&code, "\n"));
     fputs("\n//\n", out);
-    put_comments(out, dt_draft_close(&draft, arena));
+    dt_put_comments(out, dt_draft_close(&draft, arena));
     if (dt_case_pipeline(any) == NULL) put_case_comment(out, any, arena);
     fprintf(out, "\n%s", code + strspn(code, "\n"));
     return true;

@@ -14,7 +14,7 @@ foreach(program ${programs})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
   # These drive programs that are instrumented already or are not ours, or build the project again.
-  if(program MATCHES "^(libfuzzer|release|triton)/")
+  if(program MATCHES "^(browser|libfuzzer|release|triton)/")
     set_tests_properties(${name} PROPERTIES LABELS slow)
   endif()
 endforeach()

@@ -18,6 +18,9 @@ static bool put_report(struct dt_call *call, FILE *out) {
     const bool ok =
         dt_report_read(&report, call->recorder.store, dt_store_path(call), &call->error);
     report.keeps_accepted = DT_GIVEN(call, ALL) != NULL;
+    if (ok && writers[format] == dt_put_sarif_report && DT_GIVEN(call, OUTPUT) &&
+        !dt_write_sarif_reproducers(&report, &call->error))
+        dt_complain(call); /* the log holds their text too, so it is still of use */
     if (ok) writers[format](out, &report);
     dt_report_free(&report);
     return ok;

@@ -4,6 +4,7 @@
 #include "cli/results.h"
 #include "core/case.h"
 #include "core/json.h"
+#include "core/repository.h"
 #include "fuzz/triage.h"
 #include "lowering/exec/exec.h"
 #include "lowering/mlir/mlir.h"
@@ -37,6 +38,12 @@ static struct dt_match count_attempt(struct dt_call *call, struct dt_attempt *at
         dt_triage(&triage, attempt, &(struct dt_origin){"", -1, input->note}, &match);
     else
         dt_triage_lightly(&triage, attempt);
+    const char *file =
+        match.entry != NULL ? dt_path_in_repository(input->path, attempt->trial.arena) : NULL;
+    if (file != NULL)
+        dt_recorder_place(recorder, match.entry->id,
+                          (struct dt_file_place){file, (int64_t)input->line},
+                          !dt_is_accepted(dt_match_state(&match)));
     return match;
 }
 

@@ -86,6 +86,18 @@ static void list_trace(struct dt_page *page, const char *label, const struct dt_
     }
 }
 
+static void add_difference(struct dt_page *page, const struct dt_fold_witness *witness) {
+    const struct dt_fold_trace *right = &witness->expected, *wrong = &witness->actual;
+    if (right->values == NULL || wrong->values == NULL || right->run.ending == DT_FOLD_UNDEFINED)
+        return;
+    dt_list_difference(
+        page, dt_arena_printf(page->arena, "result %zu", witness->expected_result),
+        value_text(right, right->function.results[witness->expected_result], page->arena),
+        wrong->run.ending == DT_FOLD_UNDEFINED
+            ? "undefined behaviour"
+            : value_text(wrong, wrong->function.results[witness->actual_result], page->arena));
+}
+
 static void show(struct dt_page *page, const struct dt_trial *trial, const void *program,
                  const void *engine) {
     (void)engine;
@@ -96,6 +108,7 @@ static void show(struct dt_page *page, const struct dt_trial *trial, const void 
     if (trial->witness != NULL) {
         witness = *(const struct dt_fold_witness *)trial->witness;
         add_inputs(page, &witness.expected);
+        add_difference(page, &witness);
     }
     list_trace(page, "before", &witness.expected, witness.expected_result, false);
     struct dt_error error;

@@ -40,6 +40,11 @@ static void show(struct dt_page *page, const struct dt_trial *trial, const void 
     (void)engine;
     const struct dt_kernel_witness *witness = trial->witness;
     if (witness != NULL) add_launch(page, &witness->any);
+    if (witness != NULL && witness->expected != NULL)
+        dt_list_difference(page,
+                           dt_arena_printf(page->arena, "element %" PRId64 " of argument %zu",
+                                           witness->element, witness->argument),
+                           witness->expected, witness->actual);
     show_case(page, trial->any);
     const struct dt_kernel_stages stages = ((const struct dt_kernel_program *)program)->stages;
     for (size_t i = 0; witness != NULL && i < stages.count; i++) {

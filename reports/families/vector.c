@@ -1,4 +1,6 @@
 #include "core/families/vector.h"
+#include "core/draft.h"
+#include "lowering/mlir/families/vector/write.h"
 #include "reports/listing.h"
 #include "reports/picture.h"
 #include "reports/view.h"
@@ -11,18 +13,18 @@ static void describe(FILE *out, const struct dt_case *any) {
             vector->passes);
 }
 
-static void list_function(struct dt_page *page, const char *label,
-                          const struct dt_vector_function *function) {
+/* A program may hold steps that MLIR has no spelling for. */
+static void list_program(struct dt_page *page, const struct dt_vector_function *function) {
     json_t *operations = dt_vector_function_write(function);
-    dt_page_say(page, label, "%s", "");
+    dt_page_say(page, "after", "the steps that difftest read in the output");
     dt_list_operations(page, operations, true);
     json_decref(operations);
 }
 
 static void show_case(struct dt_page *page, const struct dt_case *any) {
-    const struct dt_vector_function asked =
-        dt_vector_function_of((const struct dt_vector_case *)any);
-    list_function(page, "before", &asked);
+    struct dt_draft draft;
+    dt_vector_write_mlir((const struct dt_vector_case *)any, "f", dt_draft_open(&draft));
+    dt_list_text(page, "before", dt_draft_close(&draft, page->arena));
 }
 
 static void show(struct dt_page *page, const struct dt_trial *trial, const void *program,
@@ -33,7 +35,7 @@ static void show(struct dt_page *page, const struct dt_trial *trial, const void 
     dt_draw_comparison(page, trial);
     show_case(page, trial->any);
     if (given->count > 0)
-        list_function(page, "after", given);
+        list_program(page, given);
     else if (mlir != NULL)
         dt_list_text(page, "after", mlir);
     else

@@ -75,15 +75,15 @@ static void put_topic(FILE *out, const char *family, const struct dt_topic *topi
     fputs(" |\n", out);
 }
 
-static void put_coverage(FILE *out, const struct dt_report *report, struct dt_arena *arena) {
-    fputs("\n## Coverage\n\n" DT_COVERAGE_CAVEAT
-          "\n\n| family | what | met | not covered |\n|---|---|---|---|\n",
-          out);
+static void put_coverage(FILE *out, const struct dt_report_target *target, struct dt_arena *arena) {
+    fputs("\n### ", out);
+    put_span(out, target->last_run->target, arena);
+    fputs("\n\n| family | what | met | not covered |\n|---|---|---|---|\n", out);
     for (enum dt_family_id id = 0; id < DT_FAMILY_COUNT; id++) {
-        const struct dt_totals totals = dt_tally_totals(&report->tally, id);
+        const struct dt_totals totals = dt_tally_totals(&target->tally, id);
         fprintf(out, "| %s | cases | %" PRIu64 " judged | %s |\n", dt_families[id]->name,
                 totals.judged, totals.judged == 0 ? "the whole family" : "");
-        const struct dt_coverage coverage = dt_coverage_of(&report->tally, dt_families[id], arena);
+        const struct dt_coverage coverage = dt_coverage_of(&target->tally, dt_families[id], arena);
         for (size_t i = 0; totals.cases > 0 && i < coverage.count; i++)
             put_topic(out, dt_families[id]->name, &coverage.at[i], arena);
     }
@@ -99,6 +99,8 @@ void dt_put_markdown_report(FILE *out, const struct dt_report *report) {
                 dt_report_count(report, class));
     for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++)
         put_class(out, report, class, &arena);
-    put_coverage(out, report, &arena);
+    fputs("\n## Coverage\n\n" DT_COVERAGE_CAVEAT "\n", out);
+    for (size_t i = 0; i < report->targets.count; i++)
+        put_coverage(out, &report->targets.at[i], &arena);
     dt_arena_free(&arena);
 }

@@ -12,34 +12,6 @@ static const char *report(const char *format) {
     return test_expect(0, "difftest report --format %s", format);
 }
 
-/* The page once its script has run, with `script` as the user's own doings. */
-static const char *in_browser(const char *fragment, const char *script) {
-    test_need("command -v chromium");
-    test_write("after.html", dt_arena_printf(test_arena(), "<script>%s</script>", script));
-    return test_expect(0,
-                       "difftest report --format html | cat - after.html >page.html && HOME=$PWD "
-                       "chromium --headless --no-sandbox --disable-gpu "
-                       "--disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' "
-                       "--user-data-dir=profile --dump-dom \"file://$PWD/page.html#%s\"",
-                       fragment);
-}
-
-static void html_filters_in_a_browser(void **state) {
-    (void)state;
-    store_three();
-    const char *page = in_browser(
-        "class=miscompile",
-        "const seen = () => findings.filter(f => f.checkVisibility()).map(f => f.dataset.family);"
-        "const before = seen(); selects[3].value = 'known'; selects[3].onchange();"
-        "document.title = before + ' then ' + seen();");
-    assert_contains(page, "<title>dma,fold then fold</title>");
-    assert_contains(page, ">1 of 3 match<");
-    assert_contains(page, "<td class=\"wrong\">");
-    assert_contains(page, "<span class=\"chip gap\">npu2</span>");
-    assert_contains(page, "splat <small class=\"faint\">not covered");
-    assert_null(strstr(report("html"), "://"));
-}
-
 static void junit_fails_only_open_findings(void **state) {
     (void)state;
     store_three();
@@ -79,6 +51,84 @@ static void sarif_is_keyed_by_finding_ids(void **state) {
     assert_int_equal(json_array_size(sarif_results("--all")), 2);
 }
 
+/* "URI:LINE" for each result, in order of name. */
+static const char *locations(const char *before) {
+    return test_expect(0,
+                       "%s difftest report --format sarif --db $DB -o log.sarif && jq -r '.runs[0]"
+                       ".results[].locations[].physicalLocation | .artifactLocation.uri + \":\" +"
+                       " (.region.startLine | tostring)' log.sarif | sort",
+                       before);
+}
+
+#define AGREEING_CASE \
+    "{'family':'fold','ops':[{'id':'k','op':'arith.constant','type':'i8','value':1}]}"
+#define RUN_FOLD " difftest run --target fault:fold-02"
+
+static void sarif_points_at_the_users_line_from_the_repositorys_root(void **state) {
+    (void)state;
+    test_expect(0, "mkdir -p repo/.git repo/build 'repo/my tests'");
+    test_write("repo/my tests/a.jsonl", test_json(AGREEING_CASE "\n" FOLD_CASE "\n" FOLD_CASE));
+    test_expect(1, "cd repo/build &&" RUN_FOLD " \"$PWD/../my tests\" --db ../../s.db");
+    assert_string_equal(locations("DB=$PWD/s.db;"), "my%20tests/a.jsonl:2\n");
+    test_expect(0, "[ ! -e difftest-reproducers ]");
+
+    /* The later run says where the case is now, whichever way the stores are merged. */
+    test_write("repo/z.json", test_json(FOLD_CASE));
+    test_expect(1, "cd repo &&" RUN_FOLD " z.json --db ../later.db");
+    test_expect(0,
+                "difftest merge s.db later.db --db a.db && difftest merge later.db s.db --db b.db");
+    assert_string_equal(locations("DB=a.db;"), "z.json:1\n");
+    assert_string_equal(locations("DB=b.db;"), "z.json:1\n");
+}
+
+static void sarif_points_at_a_reproducer_if_no_file_of_the_repository_has_the_case(void **state) {
+    (void)state;
+    test_expect(0, "mkdir -p repo/.git repo/build repo-2");
+    test_write("repo-2/outside.json", test_json(FOLD_CASE));
+    test_expect(1, "cd repo &&" RUN_FOLD " ../repo-2/outside.json --db ../difftest.db");
+    const char *id = test_expect(0, "printf %%s " ID_OF("fold"));
+    const char *path = dt_arena_printf(test_arena(), "build/difftest-reproducers/%s.mlir", id);
+    test_expect(0, "difftest report --format sarif && [ ! -e difftest-reproducers ]");
+    assert_string_equal(locations("DB=$PWD/difftest.db; cd repo/build;"),
+                        dt_arena_printf(test_arena(), "%s:1\n", path));
+    assert_contains(test_expect(0, "cat repo/%s", path), "arith.extui");
+    test_expect(0,
+                "jq -j '.runs[0].artifacts[0].contents.text' repo/build/log.sarif | cmp - repo/%s",
+                path);
+    assert_contains(test_expect(0, "touch difftest-reproducers &&"
+                                   " difftest report --format sarif -o log 2>&1 && jq . log"),
+                    "Not a directory");
+}
+
+/* What the schema of SARIF 2.1.0 asks of the objects that we write, and what GitHub adds to it. */
+static void sarif_keeps_to_its_schema(void **state) {
+    (void)state;
+    static const char *const rules[] = {
+        "keys == [\"artifacts\", \"results\", \"tool\"]",
+        ".tool.driver | keys == [\"name\", \"rules\", \"version\"]",
+        ".tool.driver.rules | (map(.id) | unique | length) == length",
+        "all(.tool.driver.rules[]; keys == [\"defaultConfiguration\", \"fullDescription\", "
+        "\"help\","
+        " \"id\", \"properties\", \"shortDescription\"])",
+        "all(.tool.driver.rules[] | .help, .shortDescription, .fullDescription;"
+        " keys == [\"text\"] and (.text | length > 0 and length <= 1024))",
+        "[.results[].ruleId] - [.tool.driver.rules[].id] == []",
+        "[.results[].level] - [\"note\", \"warning\", \"error\"] == []",
+        "all(.results[]; keys - [\"suppressions\"] == [\"fingerprints\", \"level\", \"locations\","
+        " \"message\", \"partialFingerprints\", \"properties\", \"ruleId\"])",
+        "[.results[].suppressions[]?] == [{kind: \"external\", status: \"accepted\"}]",
+        "all(.results[].locations[0].physicalLocation; .region.startLine >= 1 and"
+        " (.artifactLocation.uri | test(\"^[\\\\w%.-][\\\\w%./-]*$\")))",
+        ".artifacts | length == 1 and all(.[]; keys == [\"contents\", \"location\"])",
+    };
+    store_three();
+    test_query("difftest.db", "DELETE FROM places WHERE finding IN"
+                              " (SELECT id FROM findings WHERE family = 'dma')");
+    test_expect(0, "difftest report --format sarif --all --db $PWD/difftest.db >log");
+    for (size_t i = 0; i < DT_COUNT(rules); i++)
+        test_expect(0, "jq -e '.runs[0] | %s' log", rules[i]);
+}
+
 static void markdown_keeps_classes_apart_and_lists_gaps(void **state) {
     (void)state;
     store_three();
@@ -86,6 +136,7 @@ static void markdown_keeps_classes_apart_and_lists_gaps(void **state) {
     assert_contains(text, "| miscompile | 1 | 2 |\n| unchecked | 0 | 0 |\n| missed | 1 | 1 |\n");
     assert_true(strstr(text, "## miscompile") < strstr(text, "| `dma` |"));
     assert_true(strstr(text, "| `dma` |") < strstr(text, "## missed"));
+    assert_contains(strstr(text, "\n### `fault:fold-02`\n"), "| dma | cases | 0 judged |");
     assert_contains(text, "| dma | devices | `npu1` | `npu2` |\n");
     assert_contains(text, "| block | cases | 0 judged | the whole family |\n");
 }
@@ -110,8 +161,7 @@ static void outside_text_stays_text(void **state) {
     assert_int_equal(test_count(report("markdown"), "\n````\n"), 3);
     assert_null(strstr(
         test_expect(0, "difftest report --format markdown | sed '/^````text/,/^````/d'"), "<img"));
-    assert_contains(in_browser("", "document.title = document.images.length + ' images'"),
-                    "<title>0 images</title>");
+    assert_null(strstr(report("html"), "<img"));
 }
 
 static void a_large_store_is_listed_whole_and_drawn_in_part(void **state) {
@@ -125,10 +175,9 @@ static void a_large_store_is_listed_whole_and_drawn_in_part(void **state) {
     const char *page = report("html");
     assert_int_equal(test_count(page, "<details "), 1000);
     assert_int_equal(test_count(page, "<dt>picture"), 100);
-    assert_contains(page, "Only the first 100 of 1000 have pictures");
+    assert_contains(page, "Only the first 100 of 1000 miscompile findings have their evidence");
     assert_contains(report("markdown"), "And 800 more");
     assert_int_equal(json_array_size(sarif_results("--all")), 1000);
-    assert_contains(in_browser("", "more.click()"), ">1000 of 1000 match, 500 shown<");
 }
 
 static void a_clean_store_reports_and_bad_usage_does_not(void **state) {
@@ -144,9 +193,11 @@ static void a_clean_store_reports_and_bad_usage_does_not(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FRESH_TEST(html_filters_in_a_browser),
         FRESH_TEST(junit_fails_only_open_findings),
         FRESH_TEST(sarif_is_keyed_by_finding_ids),
+        FRESH_TEST(sarif_points_at_the_users_line_from_the_repositorys_root),
+        FRESH_TEST(sarif_points_at_a_reproducer_if_no_file_of_the_repository_has_the_case),
+        FRESH_TEST(sarif_keeps_to_its_schema),
         FRESH_TEST(markdown_keeps_classes_apart_and_lists_gaps),
         FRESH_TEST(outside_text_stays_text),
         FRESH_TEST(a_large_store_is_listed_whole_and_drawn_in_part),

@@ -1,5 +1,5 @@
 /* The report page's chart of findings over time. */
-#include "reports/formats/html_parts.h"
+#include "reports/formats/html/parts.h"
 
 #include <time.h>
 
@@ -45,11 +45,10 @@ static void put_bar_start(FILE *out, const struct timeline *line, int64_t bar) {
 
 void dt_put_html_timeline(FILE *out, const struct dt_report *report) {
     const struct timeline line = timeline_of(report);
-    fprintf(
-        out,
-        "<h2>Findings over time</h2><p class=faint>When each was first met. A bar spans %" PRId64
-        " s; the tallest has %zu.</p><div class=chart>",
-        line.bar_seconds, line.tallest);
+    fprintf(out,
+            "<h2 id=history>Findings over time</h2><p class=faint>When each was first met. A bar "
+            "spans %" PRId64 " s; the tallest has %zu.</p><div class=chart>",
+            line.bar_seconds, line.tallest);
     for (int64_t bar = 0; bar < BAR_COUNT; bar++) {
         fprintf(out, "<div title=\"%zu from ", line.totals[bar]);
         put_bar_start(out, &line, bar);
