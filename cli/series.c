@@ -42,6 +42,7 @@ enum dt_exit dt_open_series(struct dt_call *call, struct dt_series *series) {
         if (!dt_choose_seed(call, &seed)) return DT_EXIT_BAD_INPUT;
         *series = originals.count > 0 ? dt_series_mutating(scope, originals, seed)
                                       : dt_series_seeded(scope, seed);
+        if (originals.count == 0) dt_series_weigh(series, call->harness.target->options.spec);
         call->recorder.run.seed = dt_arena_printf(&call->arena, "%" PRIu64, seed);
     }
     if (!dt_option_count(&call->arguments, DT_OPTION_CASES, 1, DT_MAX_NUMBER, &cases,
