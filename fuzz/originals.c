@@ -35,7 +35,7 @@ void dt_originals_add(struct dt_originals *originals, const struct dt_case *any,
     struct dt_error error;
     json_t *json = dt_case_write(own);
     const struct dt_original original = {dt_case_read(json, arena, &error),
-                                         dt_arena_text(arena, place, strlen(place)),
+                                         dt_arena_printf(arena, "a mutant of %s", place),
                                          function->module->release, originals->count};
     if (original.any) *DT_APPEND(arena, originals->at, originals->count) = original;
     json_decref(json);

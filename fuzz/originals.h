@@ -7,7 +7,7 @@
 
 struct dt_original {
     const struct dt_case *any; /* its text is in generic form, and holds no more than it needs */
-    const char *place;         /* "FILE:LINE" */
+    const char *note;          /* for its mutants' findings: "a mutant of FILE:LINE" */
     unsigned release;          /* of the MLIR that printed it, or 0 */
     uint64_t rank;             /* in the order that cases take them in */
 };

@@ -46,10 +46,12 @@ struct dt_series dt_series_sweeping(const struct dt_scope *scope, struct dt_aren
 /* ---- Whose turn it is ---- */
 
 /* A round gives each family a block of stretches, sized by what its cases cost and how many bugs
- * they have led to. docs/benchmarks.md has the figures. */
+ * they have led to. docs/commands.md lists them. */
 static const struct dt_shares weighed[] = {
     {"mlir", .opening_turns = 50, .stretch_cases = 50,
-     .stretches = {[DT_FAMILY_fold] = 80, [DT_FAMILY_vector] = 30, [DT_FAMILY_function] = 5,
+     .stretches = {[DT_FAMILY_fold] = 80,
+                   [DT_FAMILY_vector] = 30,
+                   [DT_FAMILY_function] = 5,
                    [DT_FAMILY_tdm] = 2}},
     {"triton", .opening_turns = 4, .stretch_cases = 4, .stretches = {[DT_FAMILY_kernel] = 10}},
 };
@@ -59,7 +61,8 @@ void dt_series_weigh(struct dt_series *series, const char *spec) {
         if (dt_starts_with(spec, weighed[i].kind)) series->shares = &weighed[i];
 }
 
-/* At first families take turns, so that a short run has them all. Without shares that never ends. */
+/* At first families take turns, so that a short run has them all. Without shares that never ends.
+ */
 static uint64_t opening_cases(const struct dt_series *series) {
     return series->shares ? series->shares->opening_turns * series->family_count : UINT64_MAX;
 }

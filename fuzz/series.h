@@ -1,5 +1,5 @@
-/* The numbered cases of a run. Case n is a function of the scope or the originals, the seed and n
- * alone, so any worker on any machine builds the same one. */
+/* The numbered cases of a run. Case n is a function of the scope or the originals, the kind of
+ * target, the seed and n alone, so any worker on any machine builds the same one. */
 #ifndef DT_FUZZ_SERIES_H
 #define DT_FUZZ_SERIES_H
 

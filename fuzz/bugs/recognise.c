@@ -242,8 +242,11 @@ static enum dt_next_step by_resemblance(const struct dt_ledger *ledger,
         if (generator->resembles(trial, &attempt->answer, known->cause))
             nearest = (struct dt_match){entry, bug};
     }
-    if (nearest.entry == NULL || is_sampled(++nearest.entry->resembling))
-        return DT_CONFIRM_AND_SHRINK;
+    if (nearest.entry == NULL) return DT_CONFIRM_AND_SHRINK;
+    /* The run fails already for a finding that is open, so its look-alikes can wait. */
+    const bool can_wait = !dt_is_accepted(dt_match_state(&nearest)) &&
+                          !harness->target->is_built_in && is_short_of_time(ledger);
+    if (!can_wait && is_sampled(++nearest.entry->resembling)) return DT_CONFIRM_AND_SHRINK;
     *match = nearest;
     return DT_ONLY_COUNT;
 }

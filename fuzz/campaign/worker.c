@@ -43,8 +43,10 @@ static struct dt_attempt judge(struct worker *worker, const struct item *item) {
 }
 
 static struct dt_origin origin_of(const struct worker *worker, const struct item *item) {
-    return (struct dt_origin){worker->seed, (int64_t)dt_series_number(worker->series, item->place),
-                              ""};
+    const struct dt_originals *originals = &worker->series->originals;
+    const uint64_t number = dt_series_number(worker->series, item->place);
+    return (struct dt_origin){worker->seed, (int64_t)number,
+                              originals->count > 0 ? dt_original_of(originals, number)->note : ""};
 }
 
 static bool count_item(struct worker *worker, struct item *item) {

@@ -83,6 +83,7 @@ static void a_mutant_finds_what_its_original_misses(void **state) {
         1,
         "difftest fuzz --from lit.mlir --run-lines --target mlir:./wrong-opt --seed 1 --cases 20");
     assert_contains(summary, "cse: arith.shrui");
+    assert_contains(test_expect(0, "difftest list --json"), "a mutant of lit.mlir:2");
     assert_contains(summary, "left unchanged and so tested nothing");
 }
 

@@ -28,6 +28,8 @@ def _rate(bench: Bench, family: str, cases: int, batch: int, *route: str) -> flo
 
 
 def _bare_rate(bench: Bench, family: str, cases: int) -> float:
+    for earlier in bench.scratch.glob("*.call"):
+        earlier.unlink()
     recorder, folder = bench.scratch / "recorder", shlex.quote(str(bench.scratch))
     recorder.write_text(RECORDER.format(tool=TOOL, folder=folder))
     recorder.chmod(0o755)
@@ -60,6 +62,10 @@ def _pairs(bench: Bench) -> Iterator[tuple[str, float, str, float]]:
     if "vector" in bench.families:
         rate = _rate(bench, "vector", bench.scaled(4000), BATCH)
         yield "vector", rate, "`mlir-opt` and `mlir-runner` a case", _runner_rate(bench)
+    if not bench.only or "function" in bench.only:
+        cases = bench.scaled(4000)
+        rate, base = _rate(bench, "function", cases, BATCH), _bare_rate(bench, "function", cases)
+        yield "function", rate, "bare `mlir-opt`, same batches", base
 
 
 def measure(bench: Bench) -> None:

@@ -143,8 +143,8 @@ static const char *const syntax[DT_VECTOR_KIND_COUNT] = {
     [DT_VECTOR_TENSOR_EXTRACT] = " $a[$0] : $A",
     [DT_VECTOR_INSERT] = " $o[$0] : $A into $B",
     [DT_VECTOR_EXTRACT_STRIDED_SLICE] =
-        " $a {offsets = [$0], sizes = [$s], strides = [$u]} : $A to $R",
-    [DT_VECTOR_INSERT_STRIDED_SLICE] = " $o {offsets = [$0], strides = [$U]} : $A into $B",
+        "($a) {offsets = [$0], sizes = [$s], strides = [$u]} : ($A) -> $R",
+    [DT_VECTOR_INSERT_STRIDED_SLICE] = "($o) {offsets = [$0], strides = [$U]} : ($A, $B) -> $B",
     [DT_VECTOR_EXTRACT_SLICE] = " $a[$0] [$1] [$2] : $A to $R",
     [DT_VECTOR_INSERT_SLICE] = " $a into $b[$0] [$1] [$2] : $A into $B",
     [DT_VECTOR_PAD] = " $a low[$0] high[$1] $p : $A to $R",
@@ -182,7 +182,11 @@ static void write_field(struct writer *writer, const struct dt_vector_op *op, ch
 
 static void write_op(struct writer *writer, size_t value) {
     const struct dt_vector_op *op = &writer->function.ops[value];
-    fprintf(writer->out, "  %%%zu = %s", value, dt_vector_forms[op->kind].name);
+    /* No custom form of these two is read by every release. */
+    const bool is_generic =
+        op->kind == DT_VECTOR_EXTRACT_STRIDED_SLICE || op->kind == DT_VECTOR_INSERT_STRIDED_SLICE;
+    fprintf(writer->out, is_generic ? "  %%%zu = \"%s\"" : "  %%%zu = %s", value,
+            dt_vector_forms[op->kind].name);
     for (const char *at = syntax[op->kind]; *at; at++) {
         if (*at == '$')
             write_field(writer, op, *++at);
