@@ -73,14 +73,14 @@ static uint64_t stretches_of(const struct dt_series *series, size_t place) {
 
 /* Gives the family's place, and the number of the case within that family. */
 static size_t family_of(const struct dt_series *series, uint64_t *number) {
-    if (*number < opening_cases(series)) {
+    if (!series->shares || *number < opening_cases(series)) {
         const size_t place = *number % series->family_count;
         *number /= series->family_count;
         return place;
     }
     const uint64_t length = series->shares->stretch_cases, later = *number - opening_cases(series);
-    uint64_t in_a_round = 0;
-    for (size_t place = 0; place < series->family_count; place++)
+    uint64_t in_a_round = stretches_of(series, 0);
+    for (size_t place = 1; place < series->family_count; place++)
         in_a_round += stretches_of(series, place);
     /* Rounds start at different families, or a shard could meet the same ones in each. */
     const uint64_t round = later / length / in_a_round;
@@ -111,18 +111,16 @@ static uint64_t dealt_number(struct dt_shard shard, uint64_t place, uint64_t han
 uint64_t dt_series_places(const struct dt_series *series) {
     const uint64_t opening = DT_MIN(series->total, opening_cases(series));
     return dealt_count(series->shard, opening, turn_length(series)) +
-           (series->total > opening
+           (series->shares && series->total > opening
                 ? dealt_count(series->shard, series->total - opening, series->shares->stretch_cases)
                 : 0);
 }
 
 uint64_t dt_series_number(const struct dt_series *series, uint64_t place) {
-    const uint64_t early =
-        series->shares ? dealt_count(series->shard, opening_cases(series), turn_length(series))
-                       : UINT64_MAX;
-    return place < early ? dealt_number(series->shard, place, turn_length(series))
-                         : opening_cases(series) + dealt_number(series->shard, place - early,
-                                                                series->shares->stretch_cases);
+    const uint64_t turn = turn_length(series), opening = opening_cases(series);
+    const uint64_t early = series->shares ? dealt_count(series->shard, opening, turn) : 0;
+    if (!series->shares || place < early) return dealt_number(series->shard, place, turn);
+    return opening + dealt_number(series->shard, place - early, series->shares->stretch_cases);
 }
 
 struct dt_case *dt_series_case(const struct dt_series *series, uint64_t number,
