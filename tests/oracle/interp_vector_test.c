@@ -177,6 +177,9 @@ static void lanes_are_combined(void **state) {
                                            "vector<2x3xi8> to vector<3xi8>\n"
                                            "return %x : vector<3xi8>",
          "[15, 17, 19]"},
+        {GRID "%x = vector.multi_reduction <add>, %g, %g [] : vector<2x3xi8> to vector<2x3xi8>\n"
+              "return %x : vector<2x3xi8>",
+         "open"},
         {GRID C("a", "[10, 20]", "vector<2xi8>") "%x:2 = vector.scan <add>, %g, %a {inclusive = "
                                                  "false, reduction_dim = 1} "
                                                  ": vector<2x3xi8>, vector<2xi8>\n"

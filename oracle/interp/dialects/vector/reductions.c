@@ -118,6 +118,8 @@ static void multi_reduction(struct dt_thread *thread, const struct dt_ir_op *op)
     const struct dt_value *source = dt_operand(thread, op, 0), *result = accumulator(thread, op, 1);
     const struct dt_ir_numbers *dims = dt_needed(thread, dt_ir_op_ints(op, "reduction_dims"));
     const struct combiner combiner = combiner_of(thread, op, result);
+    /* The description would combine the accumulator, and MLIR's folder drops it on purpose. */
+    if (dims->count == 0) dt_open_point(thread, "a reduction over no dimension");
     bool is_reduced[DT_MAX_RANK] = {false};
     for (size_t i = 0; i < dims->count; i++) {
         dt_expect_shapes(thread, (uint64_t)dims->at[i] < source->shape->count);
