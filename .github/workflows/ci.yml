@@ -18,5 +18,7 @@ jobs:
       options: --user root --privileged
     steps:
       - run: apt-get update && apt-get install -y git make
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      # The checkout belongs to the runner's user, and a test clones it.
+      - run: git config --global --add safe.directory '*'
       - run: .ci/run

@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/, and change TARGET and the two first steps to fit your compiler.
+# Copy this to .github/workflows/, and change TARGET and the three first steps to fit your compiler.
 name: difftest nightly
 
 on:
@@ -13,7 +13,7 @@ permissions:
 concurrency: difftest-nightly
 
 env:
-  TARGET: engine
+  TARGET: engine # or mlir-22
   FUZZ_SECONDS: 3600
 
 jobs:
@@ -21,7 +21,14 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+
+      # Ubuntu's own archive has no MLIR 22.
+      - name: Install the compiler
+        if: env.TARGET == 'mlir-22'
+        run: |
+          sudo scripts/llvm-repository
+          sudo apt-get install -y --no-install-recommends mlir-22-tools llvm-22
 
       - name: Build
         run: |
@@ -32,7 +39,7 @@ jobs:
           echo "$PWD/build" >> "$GITHUB_PATH"
 
       # A cache cannot be overwritten, so each run saves under a new key and restores the newest.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: difftest.db
           key: difftest-store-${{ github.run_id }}-${{ github.run_attempt }}
@@ -53,14 +60,14 @@ jobs:
         if: always()
         run: difftest report --format markdown >> "$GITHUB_STEP_SUMMARY"
 
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         if: always()
         with:
           path: difftest.db
           key: difftest-store-${{ github.run_id }}-${{ github.run_attempt }}
 
       # To look into a finding at your desk, and in case GitHub evicts the cache.
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: difftest-${{ github.run_attempt }}
