@@ -82,15 +82,16 @@ void dt_put_totals(FILE *out, const struct dt_tally *tally) {
     put_exceptions(out, tally);
 }
 
-static void put_families(FILE *out, const struct dt_tally *tally) {
+static void put_families(FILE *out, const struct dt_tally *tally, bool folds_refusals) {
     fprintf(out, "%-8s %10s %11s %11s %11s %11s\n", "family", "cases", "agree", "refused",
             "unsupported", "divergent");
     for (enum dt_family_id id = 0; id < DT_FAMILY_COUNT; id++) {
         const struct dt_totals own = dt_tally_totals(tally, id);
+        const uint64_t folded = folds_refusals ? own.of[DT_REFUSED_LEGAL] : 0;
         if (own.cases == 0) continue;
         fprintf(out, "%-8s %10" PRIu64 " %11" PRIu64 " %11" PRIu64 " %11" PRIu64 " %11" PRIu64 "\n",
-                dt_families[id]->name, own.cases, own.of[DT_AGREE], own.of[DT_REFUSED],
-                own.of[DT_UNSUPPORTED], own.divergent);
+                dt_families[id]->name, own.cases, own.of[DT_AGREE], own.of[DT_REFUSED] + folded,
+                own.of[DT_UNSUPPORTED], own.divergent - folded);
     }
 }
 
@@ -110,12 +111,13 @@ static void put_open_bugs(FILE *out, const struct dt_entry *entry) {
 }
 
 /* Classes stand apart: wrong code first, then missing checks, missed chances and crashes. */
-static void put_findings(FILE *out, const struct dt_ledger *ledger) {
+static void put_findings(FILE *out, const struct dt_ledger *ledger, bool folds_refusals) {
     for (enum dt_class class = DT_CLASS_MISCOMPILE; class < DT_CLASS_COUNT; class ++) {
         bool has_heading = false;
         for (size_t i = 0; i < ledger->count; i++) {
             const struct dt_entry *entry = ledger->at[i];
             if (!dt_entry_is_met(entry) || dt_class_of(entry->signature.outcome) != class) continue;
+            if (folds_refusals && entry->signature.outcome == DT_REFUSED_LEGAL) continue;
             if (!has_heading) fprintf(out, "%s:\n", dt_class_names[class]);
             has_heading = true;
             fprintf(out, "  %s %-9s %8" PRIu64 "x  ", entry->id.text, dt_state_names[entry->state],
@@ -127,12 +129,17 @@ static void put_findings(FILE *out, const struct dt_ledger *ledger) {
     }
 }
 
-void dt_put_summary(FILE *out, const struct dt_recorder *recorder) {
+void dt_put_summary(FILE *out, const struct dt_recorder *recorder, bool folds_refusals) {
     const struct dt_totals all = dt_tally_totals(&recorder->tally, DT_FAMILY_COUNT);
     const size_t findings = count_met(&recorder->ledger, true);
-    put_families(out, &recorder->tally);
+    put_families(out, &recorder->tally, folds_refusals);
+    if (folds_refusals && all.of[DT_REFUSED_LEGAL] > 0)
+        fprintf(out,
+                "refused-legal: %" PRIu64
+                " of the refused; --fail-on missed lists their findings\n",
+                all.of[DT_REFUSED_LEGAL]);
     put_exceptions(out, &recorder->tally);
-    put_findings(out, &recorder->ledger);
+    put_findings(out, &recorder->ledger, folds_refusals);
     fprintf(out, "%" PRIu64 " cases in %.1f s (%.0f/s): %zu finding%s", all.cases,
             recorder->run.seconds, per_second(all.cases, recorder->run.seconds), findings,
             dt_plural((int64_t)findings));

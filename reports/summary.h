@@ -8,8 +8,9 @@
 void dt_put_progress(FILE *out, const struct dt_recorder *recorder, double seconds,
                      double seconds_left);
 
-/* A table by family, then what was not judged or was waived, then the findings met. */
-void dt_put_summary(FILE *out, const struct dt_recorder *recorder);
+/* A table by family, then what was not judged or was waived, then the findings met. With
+ * `folds_refusals`, `refused-legal` counts as refused, and takes one line in all. */
+void dt_put_summary(FILE *out, const struct dt_recorder *recorder, bool folds_refusals);
 json_t *dt_summary_json(const struct dt_recorder *recorder);
 
 /* "12 cases: 10 agree, 2 refused", then what was not judged or was waived. */

@@ -32,6 +32,11 @@ static void clear_progress(void) {
     if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
 }
 
+/* Real compilers fall back by design, so that is not listed unless it fails the run. */
+static bool folds_refusals(const struct dt_call *call) {
+    return !call->harness.target->is_built_in && !dt_fails(call, DT_REFUSED_LEGAL);
+}
+
 static void announce(const struct dt_finding *finding, const struct dt_entry *entry,
                      void *context) {
     const struct dt_call *call = context;
@@ -40,7 +45,7 @@ static void announce(const struct dt_finding *finding, const struct dt_entry *en
         struct dt_finding stored = *finding;
         stored.state = entry->state;
         dt_json_print(stdout, dt_finding_json(&stored, false));
-    } else {
+    } else if (finding->signature.outcome != DT_REFUSED_LEGAL || !folds_refusals(call)) {
         printf("%s ", dt_state_names[entry->state]);
         if (finding->condition[0] != '\0') printf("bug %s of ", dt_finding_id(finding).text);
         printf("finding %s: ", entry->id.text);
@@ -150,7 +155,7 @@ static void put_ending(struct dt_call *call, const struct plan *plan) {
         return;
     }
     json_decref(warnings);
-    dt_put_summary(stdout, &call->recorder);
+    dt_put_summary(stdout, &call->recorder, folds_refusals(call));
     const struct dt_entry *entry = gravest_finding(call);
     if (entry == NULL || call->recorder.has_failed) return;
     printf("next: difftest show %s%s", entry->id.text, DT_GIVEN(call, DB) ? " --db " : "");
