@@ -69,6 +69,7 @@ static bool give(const struct dt_input_reader *reader, struct dt_input input) {
     const char *passes = DT_GIVEN(reader->call, PASSES);
     char *pipeline = input.any != NULL && passes != NULL ? dt_case_pipeline(input.any) : NULL;
     if (pipeline != NULL) snprintf(pipeline, DT_MAX_PIPELINE_BYTES, "%s", passes);
+    if (input.any != NULL) dt_scope_stamp(&reader->call->harness.target->scope, input.any);
     input.path = kept(reader, input.path);
     input.function = kept(reader, input.function);
     input.problem = kept(reader, input.problem);

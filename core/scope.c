@@ -80,6 +80,7 @@ static void hide_first_extent(const struct dt_field *dynamic, struct dt_case *an
 }
 
 static void conform_key(const struct dt_key_scope *key, struct dt_case *any) {
+    if (key->or_default && dt_field_is_default(key->field, any)) return;
     if (key->at_default) {
         dt_field_reset(key->field, any);
     } else if (key->has_dynamic_value) {
@@ -99,10 +100,16 @@ static void conform_key(const struct dt_key_scope *key, struct dt_case *any) {
     }
 }
 
-static bool is_bounded(const struct dt_family_scope *own, const struct dt_field *field) {
+static bool leaves_default(const struct dt_family_scope *own, const struct dt_field *field) {
     for (size_t i = 0; i < own->keys.count; i++)
-        if (own->keys.at[i].field == field) return true;
-    return false;
+        if (own->keys.at[i].field == field && !own->keys.at[i].or_default) return false;
+    return true;
+}
+
+void dt_scope_stamp(const struct dt_scope *scope, struct dt_case *any) {
+    if (!scope->checks_dynamic) return;
+    const struct dt_field *field = dt_record_find(&any->family->case_record, "checks_dynamic");
+    if (field != NULL) *(bool *)dt_field_in(field, any) = true;
 }
 
 void dt_scope_conform(const struct dt_scope *scope, struct dt_case *any) {
@@ -112,10 +119,13 @@ void dt_scope_conform(const struct dt_scope *scope, struct dt_case *any) {
      */
     for (size_t i = 0; own->keys.count > 0 && i < record->count; i++) {
         const struct dt_field *field = &record->fields[i];
-        if ((field->flags & DT_DERIVED) && !is_bounded(own, field) &&
+        if ((field->flags & DT_DERIVED) && leaves_default(own, field) &&
             dt_case_is_at_default(any, field))
             dt_field_reset(field, any);
     }
+    for (size_t i = 0; i < own->keys.count; i++)
+        if (own->keys.at[i].or_default && dt_case_is_at_default(any, own->keys.at[i].field))
+            dt_field_reset(own->keys.at[i].field, any);
     for (size_t i = 0; i < own->keys.count; i++)
         conform_key(&own->keys.at[i], any);
     for (size_t i = 0; i < own->keys.count; i++)
@@ -124,6 +134,7 @@ void dt_scope_conform(const struct dt_scope *scope, struct dt_case *any) {
 
 static bool key_holds(const struct dt_key_scope *key, const struct dt_case *any) {
     if (key->at_default) return dt_case_is_at_default(any, key->field);
+    if (key->or_default && dt_case_is_at_default(any, key->field)) return true;
     if (key->has_dynamic_value) return has_dynamic_value(key->field, any);
     size_t count = 0;
     const int64_t *numbers = dt_field_numbers(key->field, any, &count);

@@ -9,6 +9,7 @@
 struct dt_key_scope {
     const struct dt_field *field;
     bool at_default, power_of_two;
+    bool or_default;        /* the default is allowed, whatever the bounds say */
     bool has_dynamic_value; /* for `dynamic`: every case has one */
     int64_t min, max, multiple;
     int64_t min_entries, max_entries;   /* of a list; a max of 0 sets no bound */
@@ -29,7 +30,8 @@ struct dt_family_scope {
 };
 
 struct dt_scope {
-    const char *name; /* from a scope file, or NULL */
+    const char *name;    /* from a scope file, or NULL */
+    bool checks_dynamic; /* the target, not its caller, answers for run-time values */
     struct dt_family_scope of[DT_FAMILY_COUNT];
 };
 
@@ -39,6 +41,10 @@ bool dt_scope_keep_devices(struct dt_scope *scope, const char *names, struct dt_
                            struct dt_error *error);
 bool dt_scope_read(struct dt_scope *scope, const json_t *json, struct dt_arena *arena,
                    struct dt_error *error);
+
+/* Writes the scope's `checks_dynamic` into a case, so that it is judged alike wherever it is kept.
+ */
+void dt_scope_stamp(const struct dt_scope *scope, struct dt_case *any);
 
 /* Moves a case's numbers to the nearest that the scope allows. It must be completed again. */
 void dt_scope_conform(const struct dt_scope *scope, struct dt_case *any);

@@ -180,12 +180,15 @@ static bool read_bounds(struct dt_key_scope *key, const json_t *json, struct dt_
         {DT_FIELD(struct dt_key_scope, max, INT), .min = DT_ANY_SIGN},
         {DT_FIELD(struct dt_key_scope, multiple, INT), .min = 1},
         {DT_FIELD(struct dt_key_scope, power_of_two, BOOL)},
+        {DT_FIELD(struct dt_key_scope, or_default, BOOL)},
         {DT_FIELD(struct dt_key_scope, min_entries, INT), .max = DT_MAX_RANK},
         {DT_FIELD(struct dt_key_scope, max_entries, INT), .min = 1, .max = DT_MAX_RANK},
     };
     static const struct dt_record bounds = DT_RECORD(struct dt_key_scope, fields);
     static const char *const read_apart[] = {"multiple_of", NULL};
     if (!dt_record_read(&bounds, json, read_apart, key, NULL, error)) return false;
+    if (key->or_default && (key->field->flags & DT_REQUIRED))
+        return DT_FAIL(error, "or_default: the key has no default");
     key->min = DT_MAX(key->min, key->field->min);
     key->max = DT_MIN(key->max, dt_field_max(key->field));
     if (key->field->kind == DT_FIELD_INT && key->min_entries + key->max_entries > 0)
@@ -258,17 +261,22 @@ static bool read_name(struct dt_scope *scope, const json_t *json, struct dt_aren
     return true;
 }
 
+static bool read_checks_dynamic(struct dt_scope *scope, const json_t *json, struct dt_arena *arena,
+                                struct dt_error *error) {
+    (void)arena;
+    scope->checks_dynamic = json_is_true(json);
+    return json_is_boolean(json) || DT_FAIL(error, "must be true or false");
+}
+
 bool dt_scope_read(struct dt_scope *scope, const json_t *json, struct dt_arena *arena,
                    struct dt_error *error) {
-    static const char *const names[] = {"name", "families", "devices", "types", "keys", NULL};
+    static const char *const names[] = {"name", "families",       "devices", "types",
+                                        "keys", "checks_dynamic", NULL};
     static const struct {
         bool is_list;
         bool (*read)(struct dt_scope *, const json_t *, struct dt_arena *, struct dt_error *);
-    } parts[] = {{false, read_name},
-                 {true, read_families},
-                 {true, read_devices},
-                 {true, read_types},
-                 {false, read_keys}};
+    } parts[] = {{false, read_name}, {true, read_families}, {true, read_devices},
+                 {true, read_types}, {false, read_keys},    {false, read_checks_dynamic}};
     if (!dt_json_keys(json, names, error)) return false;
     for (size_t i = 0; i < DT_COUNT(parts); i++) {
         const json_t *part = json_object_get(json, names[i]);

@@ -33,6 +33,7 @@ struct dt_case *dt_case_on_device(const struct dt_family *family, const struct d
         memcpy(device,
                own->devices.count > 0 ? own->devices.at[index] : dt_device_built_in(family, index),
                family->device_record.bytes);
+    dt_scope_stamp(scope, any);
     return any;
 }
 

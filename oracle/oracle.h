@@ -28,6 +28,10 @@ struct dt_legality {
     const char *not_judged; /* or why no answer to it is judged: the cause of an `unsupported` */
 };
 
+/* Why a case is not judged: the value is the caller's to check, unless the case says
+ * `checks_dynamic`. */
+#define DT_DYNAMIC_OUTSIDE_LIMITS "a dynamic value is outside the device's limits"
+
 /* One answer being judged. */
 struct dt_trial {
     const struct dt_case *any;

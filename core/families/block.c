@@ -10,7 +10,7 @@
 
 static const struct dt_block_device devices[] = {
     {{"portable"}, .base_alignment = 64, .pitch_multiple = 16, XE_LIMITS},
-    {{"pvc"}, .base_alignment = 64, .pitch_multiple = 8, XE_LIMITS, .tiles = DT_BLOCK_WIDE_TILES},
+    {{"pvc"}, .base_alignment = 64, .pitch_multiple = 16, XE_LIMITS, .tiles = DT_BLOCK_WIDE_TILES},
     {{"bmg"}, .base_alignment = 64, .pitch_multiple = 16, XE_LIMITS, .tiles = DT_BLOCK_WIDE_TILES},
     {{"cri"}, .base_alignment = 4, .pitch_multiple = 16, XE_LIMITS, .tiles = DT_BLOCK_WIDE_TILES},
 };
@@ -108,6 +108,7 @@ static const struct dt_field case_fields[] = {
     {CASE(layout, CHOICE), .choices = layouts},
     {CASE(padding, CHOICE), .flags = DT_QUIET, .choices = paddings},
     {CASE(dynamic, RECORD), .flags = DT_QUIET, .record = &dt_dynamic_window_record},
+    {CASE(checks_dynamic, BOOL), .flags = DT_QUIET},
 };
 
 /* Drops an expression whose entry has become a number. */
@@ -145,9 +146,6 @@ static bool complete_window(struct dt_window *window, struct dt_error *error) {
     if (window->origin.count == 0) window->origin = (struct dt_ints){.count = rank};
     if (rank < 2 || window->strides.count != rank || window->origin.count != rank)
         return DT_FAIL(error, "shape, strides and origin must have one length, of 2 or more");
-    for (size_t i = 0; i + 2 < rank; i++)
-        if (window->origin.at[i] < 0 || window->origin.at[i] >= window->shape.at[i])
-            return DT_FAIL(error, "origin: a batch index must be inside the shape");
     return true;
 }
 
@@ -210,6 +208,7 @@ static const struct dt_field load_fields[] = {
     {LOAD(layout, CHOICE), .choices = layouts},
     {LOAD(at, INTS), .flags = DT_QUIET | DT_NULLABLE, .min = DT_ANY_SIGN, .min_count = 2,
      .max_count = 2},
+    {LOAD(off, BOOL), .flags = DT_QUIET},
 };
 static const struct dt_record load_record = DT_RECORD(struct dt_block_load, load_fields);
 

@@ -37,9 +37,8 @@ struct dt_block_case {
     struct dt_case head;
     struct dt_block_device device;
     struct dt_type type;
-    /* `tile` has two entries. The other lists may have batch dimensions before their last two; a
-     * batch index is always inside the shape. DT_NONE in the last two of `shape` or `strides`
-     * stands for the expression below. */
+    /* `tile` has two entries. The other lists may have batch dimensions before their last two.
+     * DT_NONE in the last two of `shape` or `strides` stands for the expression below. */
     struct dt_window window;
     int64_t address; /* bytes */
     int64_t offset;  /* elements */
@@ -47,6 +46,7 @@ struct dt_block_case {
     enum dt_block_layout layout;
     enum dt_block_padding padding; /* NaN only for a floating-point type */
     struct dt_window dynamic;      /* divisors, never of `tile`; see dt_is_dynamic */
+    bool checks_dynamic;           /* the lowering answers for them, not its caller */
     /* By DT_BLOCK_ROWS and DT_BLOCK_COLUMNS. An expression's value is its result, read as signed.
      */
     struct dt_fold_expression shape_expressions[2], stride_expressions[2];
@@ -71,6 +71,9 @@ struct dt_block_load {
      * `transform`, it lies across: each of its rows runs down a column of the tile, as a
      * column-major source needs. Any other pair of layouts is wrong. */
     struct dt_ints at;
+    /* A predicate keeps the load from running. It gives what it would outside its surface, and its
+     * base, width, height, pitch, x and y may be anything. */
+    bool off;
     const struct dt_fold_expression *width_expression, *height_expression, *pitch_expression;
 };
 

@@ -114,6 +114,8 @@ static json_t *write_descriptors(const void *holder) {
 static const struct dt_field program_fields[] = {
     {PROGRAM(descriptors, CUSTOM), .flags = DT_REQUIRED, .read = read_descriptors,
      .write = write_descriptors},
+    {PROGRAM(ids, NUMBERS), .flags = DT_QUIET, .min = DT_ANY_SIGN},
+    {PROGRAM(first, INT), .flags = DT_QUIET | DT_NULLABLE, .min = DT_ANY_SIGN},
     {PROGRAM(repeat, INT), .flags = DT_QUIET, .min = 1, .max = DT_MAX_ELEMENTS, .fallback = 1},
     {PROGRAM(patch, INT), .flags = DT_QUIET, .min = DT_ANY_SIGN},
     {PROGRAM(pad_value, INT), .flags = DT_QUIET, .max = UINT32_MAX},

@@ -63,8 +63,11 @@ struct dt_dma_case {
 };
 
 struct dt_dma_program {
-    struct dt_descriptors descriptors; /* they run once each, in order; NEXT is not followed */
-    /* How often the whole list runs, 1 by default. After each run of a descriptor its ITER_CURRENT
+    struct dt_descriptors descriptors; /* without `ids`, they run once each, in order */
+    /* Where each descriptor is written. The channel then starts at `first` and follows NEXT. */
+    DT_LIST(int64_t) ids;
+    int64_t first; /* DT_NONE for the first of `ids` */
+    /* How often the whole chain runs, 1 by default. After each run of a descriptor its ITER_CURRENT
      * advances, and goes back to 0 at its wrap. */
     int64_t repeat;
     int64_t patch;     /* bytes, of any sign, added to the address in every descriptor's BASE */

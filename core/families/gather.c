@@ -27,6 +27,7 @@ static const struct dt_field case_fields[] = {
     {CASE(read_elements, INT), .flags = DT_QUIET},
     {CASE(wave_tile, INT), .flags = DT_QUIET},
     {CASE(dynamic, RECORD), .flags = DT_QUIET, .record = &dt_dynamic_window_record},
+    {CASE(checks_dynamic, BOOL), .flags = DT_QUIET},
 };
 
 static bool check_lane_bytes(const struct dt_ints *sizes, struct dt_error *error) {
@@ -64,6 +65,8 @@ static bool complete(struct dt_case *any, struct dt_error *error) {
 static const struct dt_field swizzle_fields[] = {
     {DT_FIELD(struct dt_gather_swizzle, unit, INT), .flags = DT_REQUIRED, .min = 1},
     {DT_FIELD(struct dt_gather_swizzle, phases, INT), .flags = DT_REQUIRED, .min = 1},
+    {DT_FIELD(struct dt_gather_swizzle, rows_per_phase, INT), .flags = DT_QUIET, .min = 1},
+    {DT_FIELD(struct dt_gather_swizzle, restarts, BOOL), .flags = DT_QUIET},
 };
 static const struct dt_record swizzle_record = DT_RECORD(struct dt_gather_swizzle, swizzle_fields);
 

@@ -29,12 +29,16 @@ struct dt_gather_case {
      * which wave loads what, never the result. */
     int64_t wave_tile;
     struct dt_window dynamic; /* divisors; see dt_is_dynamic */
+    bool checks_dynamic;      /* the lowering answers for them, not its caller */
 };
 
-/* Column c of row r is stored at column ((c / unit) xor (r % phases)) * unit + c % unit. */
+/* Column c of row r is stored at column ((c / unit) xor phase) * unit + c % unit, where the phase
+ * is r / rows_per_phase % phases. */
 struct dt_gather_swizzle {
-    int64_t unit;   /* elements */
-    int64_t phases; /* both are 0 for no swizzle */
+    int64_t unit;           /* elements */
+    int64_t phases;         /* both are 0 for no swizzle */
+    int64_t rows_per_phase; /* 0 stands for 1 */
+    bool restarts; /* r is the last index but one, so it is 0 again with each matrix of the tile */
 };
 
 /* One instruction of one wave. */

@@ -135,6 +135,7 @@ static const struct dt_field case_fields[] = {
     {CASE(read, CHOICE), .choices = reads},
     {CASE(requires, RECORD), .flags = DT_QUIET | DT_NULLABLE, .record = &required_record},
     {CASE(dynamic, RECORD), .flags = DT_QUIET, .record = &dynamic_record},
+    {CASE(checks_dynamic, BOOL), .flags = DT_QUIET},
 };
 
 static bool complete(struct dt_case *any, struct dt_error *error) {

@@ -47,6 +47,7 @@ struct dt_splat_case {
     enum dt_splat_read read;
     struct dt_splat_device requires; /* a word_size of DT_NONE asks for none */
     struct dt_splat_dynamic dynamic;
+    bool checks_dynamic; /* the lowering answers for them, not its caller */
 };
 
 /* Each unit has one vector register. The operations run in order. */

@@ -33,6 +33,7 @@ static const struct dt_field case_fields[] = {
     {CASE(global_address, INT), .flags = DT_HEX},
     {CASE(lds_address, INT)},
     {CASE(dynamic, RECORD), .flags = DT_QUIET, .record = &dt_dynamic_window_record},
+    {CASE(checks_dynamic, BOOL), .flags = DT_QUIET},
 };
 
 static bool complete(struct dt_case *any, struct dt_error *error) {

@@ -25,6 +25,7 @@ struct dt_tdm_case {
     int64_t global_address; /* of the tensor's first element */
     int64_t lds_address;
     struct dt_window dynamic; /* divisors; see dt_is_dynamic */
+    bool checks_dynamic;      /* the lowering answers for them, not its caller */
 };
 
 struct dt_tdm_program {

@@ -268,6 +268,12 @@ static void draw_origin(const struct plan *plan) {
     if (plan->strain == FAR_Y) *y = draw_far_start(plan, 1, extents[plan->down], 1, true);
 }
 
+/* At or past the end of a batch dimension, or before its start. */
+static int64_t draw_outer_index(const struct plan *plan, int64_t size) {
+    const int64_t beyond = dt_magnitude(plan->choices, 0, 8);
+    return uses(plan, NEGATIVE_ORIGINS, 2) ? -1 - beyond : size + beyond;
+}
+
 /* Offset and batches move the first element; the address then puts it where the plan wants it. */
 static void draw_base(const struct plan *plan) {
     struct dt_block_case *block = plan->block;
@@ -280,6 +286,8 @@ static void draw_base(const struct plan *plan) {
     for (size_t i = 0; i < dt_block_entry(block, 0); i++) {
         window->shape.at[i] = dt_between(plan->choices, 1, 4);
         window->origin.at[i] = dt_between(plan->choices, 0, window->shape.at[i] - 1);
+        if (dt_chance(plan->choices, 1, 6))
+            window->origin.at[i] = draw_outer_index(plan, window->shape.at[i]);
         window->strides.at[i] = dt_magnitude(plan->choices, 0, most) * step;
         if (dt_chance(plan->choices, 1, 16)) window->strides.at[i] *= -1;
         elements += window->origin.at[i] * window->strides.at[i];

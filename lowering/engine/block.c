@@ -10,9 +10,10 @@ static bool compensation(const struct dt_block_device *device, int64_t base, int
 
 static bool is_wide_enough(const struct dt_block_device *device,
                            const struct dt_block_surface *surface) {
-    const dt_wide width = surface->width.is_known ? surface->width.value : device->min_width;
+    const dt_wide width =
+        dt_block_is_tested(&surface->width) ? surface->width.value : device->min_width;
     return width >= device->min_width &&
-           (!surface->pitch.is_known || surface->pitch.value >= width);
+           (!dt_block_is_tested(&surface->pitch) || surface->pitch.value >= width);
 }
 
 static bool is_in_range(const struct dt_block_device *device,
@@ -67,26 +68,33 @@ struct lowering {
     bool is_broadcast; /* the stride between rows is 0, so each load fills one row */
     bool repeats_row;  /* a broadcast with no row of padding: the first row is copied */
     bool is_one_load;
+    bool is_off; /* a batch index is outside the shape, which the surface cannot mask */
 };
+
+static struct dt_block_amount amount_of(const struct lowering *work, const struct dt_ints *list,
+                                        const struct dt_ints *divisors, size_t entry,
+                                        const struct dt_fold_expression *expression) {
+    struct dt_block_amount amount =
+        dt_block_amount_of(work->book, list, divisors, entry, expression, work->arena);
+    amount.is_guarded = work->block->checks_dynamic && dt_is_dynamic(divisors, entry);
+    return amount;
+}
 
 static struct dt_block_amount size_of(const struct lowering *work, size_t axis) {
     const struct dt_block_case *block = work->block;
-    return dt_block_amount_of(work->book, &block->window.shape, &block->dynamic.shape,
-                              dt_block_entry(block, axis), &block->shape_expressions[axis],
-                              work->arena);
+    return amount_of(work, &block->window.shape, &block->dynamic.shape, dt_block_entry(block, axis),
+                     &block->shape_expressions[axis]);
 }
 
 static struct dt_block_amount stride_of(const struct lowering *work, size_t axis) {
     const struct dt_block_case *block = work->block;
-    return dt_block_amount_of(work->book, &block->window.strides, &block->dynamic.strides,
-                              dt_block_entry(block, axis), &block->stride_expressions[axis],
-                              work->arena);
+    return amount_of(work, &block->window.strides, &block->dynamic.strides,
+                     dt_block_entry(block, axis), &block->stride_expressions[axis]);
 }
 
 static struct dt_block_amount index_of(const struct lowering *work, size_t entry) {
     const struct dt_block_case *block = work->block;
-    return dt_block_amount_of(work->book, &block->window.origin, &block->dynamic.origin, entry,
-                              NULL, work->arena);
+    return amount_of(work, &block->window.origin, &block->dynamic.origin, entry, NULL);
 }
 
 static bool is_exactly(const struct dt_block_amount *amount, int64_t value) {
@@ -159,17 +167,18 @@ static const char *choose_tile(struct lowering *work) {
     return NULL;
 }
 
-/* The offset and the batch indices go into the base. */
+/* The offset and the batch indices go into the base, and the indices into a predicate. */
 static const char *find_base(struct lowering *work) {
     const struct dt_block_case *block = work->block;
     dt_wide elements = block->offset;
     for (size_t entry = 0; entry < dt_block_entry(block, DT_BLOCK_ROWS); entry++) {
         const struct dt_block_amount index = index_of(work, entry);
-        const struct dt_block_amount stride = dt_block_amount_of(
-            work->book, &block->window.strides, &block->dynamic.strides, entry, NULL, work->arena);
+        const struct dt_block_amount stride =
+            amount_of(work, &block->window.strides, &block->dynamic.strides, entry, NULL);
         if (!(index.is_known && stride.is_known) &&
             index.divisor * stride.divisor % (work->unit_bytes * 8 / block->type.bits) != 0)
             return "a batch is not known to start on a whole unit";
+        work->is_off |= index.value < 0 || index.value >= block->window.shape.at[entry];
         elements += index.value * stride.value;
     }
     const dt_wide base_bits =
@@ -246,6 +255,7 @@ static struct dt_answer emit_loads(const struct lowering *work) {
         .tile_height = work->tile.height,
         .blocks = work->tile.blocks,
         .layout = work->tile.layout,
+        .off = work->is_off,
     };
     if (!dt_block_emit(&surface->width, &load.width, &load.width_expression, work->arena) ||
         !dt_block_emit(&surface->height, &load.height, &load.height_expression, work->arena) ||

@@ -7,6 +7,7 @@
 
 struct dt_block_amount {
     bool is_known;   /* if not, `value` may go into an operand, and no decision may look at it */
+    bool is_guarded; /* not known, but tested at run time, with a fall-back if it is out of range */
     dt_wide value;   /* with an expression: what is added to it */
     dt_wide divisor; /* divides the value. 0, which passes every test, if there is an expression */
     const struct dt_fold_expression *expression; /* one that the folder gave up on, or NULL */
@@ -17,14 +18,18 @@ static inline struct dt_block_amount dt_block_known(dt_wide value) {
     return (struct dt_block_amount){.is_known = true, .value = value, .divisor = value};
 }
 
-/* What is not known is trusted to be in range. */
+/* Anything else is trusted to be in range. */
+static inline bool dt_block_is_tested(const struct dt_block_amount *amount) {
+    return amount->is_known || amount->is_guarded;
+}
+
 static inline bool dt_block_at_most(const struct dt_block_amount *amount, dt_wide high) {
-    return !amount->is_known || amount->value <= high;
+    return !dt_block_is_tested(amount) || amount->value <= high;
 }
 
 static inline bool dt_block_within(const struct dt_block_amount *amount, dt_wide low,
                                    dt_wide high) {
-    return !amount->is_known || (amount->value >= low && amount->value <= high);
+    return !dt_block_is_tested(amount) || (amount->value >= low && amount->value <= high);
 }
 
 /* An entry of one of the case's lists. If it is DT_NONE, `expression` is folded. */

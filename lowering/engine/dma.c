@@ -267,6 +267,7 @@ static struct dt_answer lower(const struct dt_rulebook *book, const struct dt_ca
     struct dt_dma_program *program = DT_NEW(arena, struct dt_dma_program, 1);
     if (!work.rules->set_pad_value(dma, program)) return dt_refused("the channel has no pad value");
     program->repeat = 1;
+    program->first = DT_NONE;
     program->descriptors = (struct dt_descriptors){1, DT_NEW(arena, struct dt_descriptor, 1)};
     dt_dma_pack(dma->tile_kind, work.fields, program->descriptors.at);
     return dt_lowered(program);

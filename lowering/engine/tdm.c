@@ -94,6 +94,7 @@ const char *dt_tdm_check_limits(const struct dt_tdm_case *tdm) {
 static bool keeps_padding(const struct dt_tdm_rules *rules, const struct dt_tdm_case *tdm) {
     const int64_t every = tdm->pad_every;
     if (dt_is_dynamic(&tdm->dynamic.tile, tdm->window.tile.count - 1)) return false;
+    if (dt_tdm_inner(&tdm->window.tile, 0) * tdm->type.bits % 32 != 0) return false;
     if (tdm->pad == 0 || tdm->pad % 4 != 0 || tdm->pad > tdm->device.max_pad) return false;
     return every >= 8 && (every & (every - 1)) == 0 && rules->takes_interval(&tdm->device, every);
 }

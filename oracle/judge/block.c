@@ -126,7 +126,7 @@ static void check_unused_reads(struct dt_trial *trial, const struct dt_block_mat
 static const char *name_element(const struct dt_trial *trial, int64_t source) {
     struct dt_block_matrix matrix;
     if (!dt_block_matrix_of((const struct dt_block_case *)trial->any, &matrix) ||
-        source < matrix.first_unit)
+        !matrix.is_in_batch || source < matrix.first_unit)
         return NULL;
     const size_t inner = matrix.strides[DT_BLOCK_COLUMNS] == 1 ? DT_BLOCK_COLUMNS : DT_BLOCK_ROWS;
     const size_t outer = 1 - inner;

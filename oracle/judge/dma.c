@@ -26,7 +26,8 @@ static const struct dt_rule rules[DT_DMA_RULE_COUNT] = {
     [DT_DMA_L16] = {"L16", DT_BASIS_VENDOR, "Each pad fits its field, and D3 has none."},
     [DT_DMA_L17] = {"L17", DT_BASIS_OURS, "`len` is the size of the padded pattern."},
     [DT_DMA_L18] = {"L18", DT_BASIS_VENDOR,
-                    "The next descriptor exists; a packet's id and type fit, and it is not empty."},
+                    "Each descriptor's id and the next exist; a packet's id and type fit, and it "
+                    "is not empty."},
     [DT_DMA_L19] = {"L19", DT_BASIS_OURS,
                     "Locks exist, lock values and the iteration fit their fields, and the current "
                     "iteration is below its wrap."},
@@ -91,19 +92,44 @@ static bool decodes(struct hearing *hearing, const struct dt_descriptors *descri
     return true;
 }
 
+static bool follows_chain(struct hearing *hearing, const struct dt_dma_program *program) {
+    struct dt_trial *trial = hearing->trial;
+    const int64_t *ids = program->ids.at;
+    if (program->ids.count == 0 && program->first == DT_NONE) return true;
+    if (program->ids.count != hearing->task.count) {
+        dt_conclude(trial, DT_CRASH, "nonsense", "there are %zu ids for %zu descriptors",
+                    program->ids.count, hearing->task.count);
+        return false;
+    }
+    const int64_t bd_count = hearing->dma->device.tiles[hearing->dma->tile_kind].bd_count;
+    for (size_t i = 0; i < program->ids.count; i++)
+        if ((ids[i] < 0 || ids[i] >= bd_count) &&
+            dt_breaks(trial, DT_UNDEFINED, DT_DMA_L18,
+                      "descriptor %zu has id %" PRId64 ", and the tile has %" PRId64 " descriptors",
+                      i, ids[i], bd_count))
+            return false;
+    const int64_t first = program->first != DT_NONE ? program->first : ids[0];
+    dt_dma_follow(&hearing->task, ids, first, trial->arena);
+    return hearing->task.count > 0 ||
+           !dt_breaks(trial, DT_UNDEFINED, DT_DMA_RULE_VALID,
+                      "the channel starts at id %" PRId64 ", where no descriptor is written",
+                      first);
+}
+
 static bool descriptor_can_run(const struct hearing *hearing, size_t i) {
     const struct dt_bd *bd = &hearing->task.bds[i];
     const struct dt_dma_flaws flaws = dt_dma_inspect(&hearing->channel, bd);
+    const size_t place = dt_dma_place(&hearing->task, i);
     for (unsigned kind = 0; flaws.kinds >> kind != 0; kind++)
         if ((flaws.kinds >> kind & 1) &&
             dt_breaks(hearing->trial, DT_UNDEFINED, flaw_rules[kind].rule,
-                      "descriptor %zu: %s is %" PRId64 ", %s", i,
+                      "descriptor %zu: %s is %" PRId64 ", %s", place,
                       dt_bd_field_names[flaws.field[kind]], bd->field[flaws.field[kind]],
                       flaw_rules[kind].complaint))
             return false;
     if (!bd->field[DT_BD_COMPRESS]) return true;
     dt_conclude(hearing->trial, DT_UNSUPPORTED, "compression",
-                "descriptor %zu sets COMPRESS, which the machine does not model", i);
+                "descriptor %zu sets COMPRESS, which the machine does not model", place);
     return false;
 }
 
@@ -233,7 +259,8 @@ static void judge(struct dt_trial *trial, const void *any_program) {
     const int64_t pattern_elements = dt_dma_pattern_elements(dma);
     const int64_t elements = DT_MIN(pattern_elements, dma->len);
     const bool is_sampled = elements > DT_MAX_ELEMENTS;
-    if (decodes(&hearing, &program->descriptors) && task_can_run(&hearing) &&
+    if (decodes(&hearing, &program->descriptors) && follows_chain(&hearing, program) &&
+        task_can_run(&hearing) &&
         stream_starts_right(&hearing, is_sampled ? SAMPLED_ELEMENTS : elements) &&
         length_agrees(&hearing) && request_can_be_met(&hearing, pattern_elements) &&
         dt_dma_controls_agree(trial, &hearing.channel, &hearing.task) && is_sampled)

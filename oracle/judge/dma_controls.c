@@ -100,9 +100,9 @@ bool dt_dma_controls_agree(struct dt_trial *trial, const struct dt_dma_channel *
                 may_differ(control, &asked, &given, task, i))
                 continue;
             dt_conclude(trial, DT_WRONG_VALUE, controls[control].name,
-                        "descriptor %zu has %s as its %s, and the case asks for %s", i,
-                        spell(control, &given.of[control], trial->arena), controls[control].name,
-                        spell(control, &asked.of[control], trial->arena));
+                        "descriptor %zu has %s as its %s, and the case asks for %s",
+                        dt_dma_place(task, i), spell(control, &given.of[control], trial->arena),
+                        controls[control].name, spell(control, &asked.of[control], trial->arena));
             return false;
         }
     }

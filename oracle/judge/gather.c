@@ -102,7 +102,7 @@ static bool layout_is_as_asked(struct dt_trial *trial, const struct dt_gather_pr
                   "; the case asks for a pad of %" PRId64 " bytes",
                   dt_gather_columns(gather), program->pitch, gather->pad))
         return false;
-    if (program->swizzle.phases < 2 || dt_gather_rows(gather) < 2) return true;
+    if (!dt_gather_swizzle_moves(gather, program->swizzle)) return true;
     if (!gather->swizzle)
         return !dt_breaks(trial, DT_WRONG_VALUE, DT_GATHER_RULE_SWIZZLE_AS_ASKED,
                           "the program swizzles a tile that is to be read plainly");

@@ -30,7 +30,7 @@ static const struct dt_rule rules[DT_TDM_RULE_COUNT] = {
     [DT_TDM_RULE_LDS] = {"lds", DT_BASIS_VENDOR, "The allocation ends inside the device's LDS."},
     [DT_TDM_RULE_FIELD_WIDTH] = {"field-width", DT_BASIS_VENDOR, "Each value fits its field."},
     [DT_TDM_RULE_COUNT_FIELD] = {"count", DT_BASIS_VENDOR, "A descriptor's count is 0 or 1."},
-    [DT_TDM_RULE_TYPE_FIELD] = {"type", DT_BASIS_INFERRED, "A descriptor's type is 2."},
+    [DT_TDM_RULE_TYPE_FIELD] = {"type", DT_BASIS_VENDOR, "A descriptor's type is 2."},
     [DT_TDM_RULE_RESERVED] = {"reserved", DT_BASIS_INFERRED, "Bits outside every field are 0."},
     [DT_TDM_RULE_TILE_GAP] = {"tile-gap", DT_BASIS_VENDOR,
                               "No tile_dim is 0 below one that is in use."},
@@ -38,6 +38,9 @@ static const struct dt_rule rules[DT_TDM_RULE_COUNT] = {
                                 "A pad is at most the device's max_pad."},
     [DT_TDM_RULE_PAD_INTERVAL] = {"pad-interval", DT_BASIS_VENDOR,
                                   "A pad interval is at most the device's max_pad_every."},
+    [DT_TDM_RULE_PAD_ROW] =
+        {"pad-row", DT_BASIS_VENDOR,
+         "A descriptor that puts a pad between its data has rows of whole dwords."},
     [DT_TDM_RULE_PAD_AS_ASKED] = {"pad-as-asked", DT_BASIS_OURS,
                                   "Padding is kept as it was asked for, or dropped."},
     [DT_TDM_RULE_PAD_KEPT] = {"pad-kept", DT_BASIS_OURS,
@@ -56,6 +59,7 @@ static const enum dt_tdm_rule rule_behind[DT_TDM_OBJECTION_COUNT] = {
     [DT_TDM_TILE_TOO_LONG] = DT_TDM_RULE_TILE,
     [DT_TDM_PAD_TOO_LONG] = DT_TDM_RULE_PAD_AMOUNT,
     [DT_TDM_INTERVAL_TOO_LONG] = DT_TDM_RULE_PAD_INTERVAL,
+    [DT_TDM_PADS_ODD_ROWS] = DT_TDM_RULE_PAD_ROW,
 };
 
 /* Each step below returns false once it has set the verdict. */

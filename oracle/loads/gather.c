@@ -113,6 +113,11 @@ static void finish(struct dt_reading *reading) {
     if (dt_told(reading, "difftest.swizzle", swizzle, 2) && DT_MIN(swizzle[0], swizzle[1]) < 1)
         dt_give_up(reading, "a malformed attribute");
     program->swizzle = (struct dt_gather_swizzle){swizzle[0], swizzle[1]};
+    if (dt_told(reading, "difftest.rows_per_phase", &program->swizzle.rows_per_phase, 1) &&
+        (program->swizzle.rows_per_phase < 1 || swizzle[1] == 0))
+        dt_give_up(reading, "a malformed attribute");
+    program->swizzle.restarts =
+        swizzle[1] > 0 && dt_told_text(reading, "difftest.swizzle_restarts");
     if (reading->call) follow_plan(reading, reading->call->plan);
 }
 

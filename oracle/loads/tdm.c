@@ -2,6 +2,7 @@
 #include "core/families/tdm.h"
 #include "oracle/loads/reading.h"
 #include "oracle/machine/tdm_fields.h"
+#include "oracle/reference/tdm.h"
 
 enum { WAVE_LANES = 32, DWORD_BYTES = 4 };
 
@@ -63,6 +64,10 @@ static void make_descriptor(struct dt_wave *wave) {
 }
 
 static struct dt_descriptor *new_descriptor(struct dt_reading *reading) {
+    /* The address is an argument, so the compiler never saw it. */
+    const struct dt_tdm_case *tdm = (const struct dt_tdm_case *)reading->any;
+    if (!tdm->checks_dynamic && dt_tdm_base_is_too_high(tdm))
+        dt_give_up(reading, DT_DYNAMIC_OUTSIDE_LIMITS);
     struct dt_descriptors *list = &((struct dt_tdm_program *)reading->program)->descriptors;
     if (list->count == DT_MAX_DESCRIPTORS) dt_give_up(reading, "too many loads");
     struct dt_descriptor *descriptor = DT_APPEND(reading->arena, list->at, list->count);

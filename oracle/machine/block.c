@@ -55,12 +55,14 @@ static bool evaluate_operand(int64_t *operand, const struct dt_fold_expression *
 }
 
 bool dt_block_evaluate_operands(struct dt_block_load *load) {
+    if (load->off) load->base = load->width = load->height = load->pitch = load->x = load->y = 0;
     return evaluate_operand(&load->width, load->width_expression) &&
            evaluate_operand(&load->height, load->height_expression) &&
            evaluate_operand(&load->pitch, load->pitch_expression);
 }
 
 unsigned dt_block_inspect(const struct dt_block_device *device, const struct dt_block_load *load) {
+    if (load->off) return (unsigned)!has_tile(device, load) << DT_BLOCK_NO_SUCH_TILE;
     const bool has[DT_BLOCK_FLAW_COUNT] = {
         [DT_BLOCK_UNALIGNED_BASE] = load->base % device->base_alignment != 0,
         [DT_BLOCK_WIDTH_OUT_OF_RANGE] =

@@ -21,7 +21,8 @@ enum dt_block_flaw {
     DT_BLOCK_FLAW_COUNT,
 };
 
-/* Puts each expression's value in its operand. False if one has none. */
+/* Puts each expression's value in its operand. False if one has none. A load that is off is
+ * left with an empty surface. */
 bool dt_block_evaluate_operands(struct dt_block_load *load);
 
 /* A bit for each flaw of a load whose operands are evaluated. */

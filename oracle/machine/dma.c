@@ -80,6 +80,32 @@ struct dt_dma_flaws dt_dma_inspect(const struct dt_dma_channel *channel, const s
     return flaws;
 }
 
+/* The place of the last descriptor written at `id`, or `count` if there is none. */
+static size_t place_of(const int64_t *ids, size_t count, int64_t id) {
+    for (size_t place = count; place-- > 0;)
+        if (ids[place] == id) return place;
+    return count;
+}
+
+void dt_dma_follow(struct dt_dma_task *task, const int64_t *ids, int64_t first,
+                   struct dt_arena *arena) {
+    struct dt_bd *chain = DT_NEW(arena, struct dt_bd, task->count);
+    size_t *places = DT_NEW(arena, size_t, task->count), count = 0;
+    bool *has_run = DT_NEW(arena, bool, task->count);
+    size_t place = place_of(ids, task->count, first);
+    while (place < task->count && !has_run[place]) {
+        const struct dt_bd *bd = &task->bds[place];
+        has_run[place] = true;
+        places[count] = place;
+        chain[count++] = *bd;
+        if (!bd->field[DT_BD_USE_NEXT]) break;
+        place = place_of(ids, task->count, bd->field[DT_BD_NEXT]);
+    }
+    task->bds = chain;
+    task->places = places;
+    task->count = count;
+}
+
 dt_wide dt_dma_stream_bytes(const struct dt_dma_task *task) {
     dt_wide words = 0;
     for (size_t i = 0; i < task->count; i++)

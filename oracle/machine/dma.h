@@ -19,7 +19,19 @@ struct dt_dma_task {
     const struct dt_bd *bds;
     size_t count;
     int64_t repeat, patch_bytes, pad_value;
+    const size_t
+        *places; /* of each of `bds` in the list that it came from; NULL if it is that list */
 };
+
+static inline size_t dt_dma_place(const struct dt_dma_task *task, size_t i) {
+    return task->places != NULL && i < task->count ? task->places[i] : i;
+}
+
+/* Writes the task's descriptors at these ids, where a later one replaces an earlier, and leaves
+ * those that run from `first`, in their order. The chain ends with a descriptor that has no NEXT,
+ * or whose NEXT was not written or has already run. */
+void dt_dma_follow(struct dt_dma_task *task, const int64_t *ids, int64_t first,
+                   struct dt_arena *arena);
 
 enum dt_dma_flaw_kind {
     DT_DMA_NOT_VALID,

@@ -20,6 +20,14 @@ static int64_t interval_bytes(const struct dt_tdm_fields *fields) {
     return INT64_C(8) << fields->at[DT_TDM_PAD_INTERVAL];
 }
 
+static bool pads_odd_rows(const struct dt_tdm_fields *fields) {
+    const int64_t row_bytes = fields->at[DT_TDM_TILE_DIM] << fields->at[DT_TDM_DATA_SIZE];
+    dt_wide bytes = row_bytes;
+    for (int k = 1; k < rank_of(fields); k++)
+        bytes *= fields->at[DT_TDM_TILE_DIM + k];
+    return row_bytes % 4 != 0 && bytes > interval_bytes(fields);
+}
+
 unsigned dt_tdm_objections(const struct dt_tdm_fields *fields, const struct dt_tdm_device *device) {
     if (is_idle(fields)) return 0;
     const int64_t *reserved = &fields->at[DT_TDM_RESERVED];
@@ -36,6 +44,7 @@ unsigned dt_tdm_objections(const struct dt_tdm_fields *fields, const struct dt_t
     if (fields->at[DT_TDM_PAD_ENABLE]) {
         if (pad_bytes(fields) > device->max_pad) found |= 1U << DT_TDM_PAD_TOO_LONG;
         if (interval_bytes(fields) > device->max_pad_every) found |= 1U << DT_TDM_INTERVAL_TOO_LONG;
+        if (pads_odd_rows(fields)) found |= 1U << DT_TDM_PADS_ODD_ROWS;
     }
     return found;
 }
@@ -50,6 +59,7 @@ const char *dt_tdm_objection_text(enum dt_tdm_objection objection) {
         [DT_TDM_TILE_TOO_LONG] = "a tile_dim is above the device's limit",
         [DT_TDM_PAD_TOO_LONG] = "pad_amount is above the device's limit",
         [DT_TDM_INTERVAL_TOO_LONG] = "pad_interval is above the device's limit",
+        [DT_TDM_PADS_ODD_ROWS] = "it pads a tile whose rows are not whole dwords",
     };
     return texts[objection];
 }

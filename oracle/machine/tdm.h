@@ -16,6 +16,7 @@ enum dt_tdm_objection {
     DT_TDM_TILE_TOO_LONG,
     DT_TDM_PAD_TOO_LONG,
     DT_TDM_INTERVAL_TOO_LONG,
+    DT_TDM_PADS_ODD_ROWS,
     DT_TDM_OBJECTION_COUNT,
 };
 

@@ -29,10 +29,14 @@ bool dt_block_matrix_of(const struct dt_block_case *block, struct dt_block_matri
         .element_units = bits / unit_bits,
         .tile_rows = window->tile.at[DT_BLOCK_ROWS],
         .tile_row_units = block->blocks * window->tile.at[DT_BLOCK_COLUMNS] * (bits / unit_bits),
+        .is_in_batch = true,
     };
     dt_wide elements = block->offset;
-    for (size_t batch = 0; batch + 2 < window->shape.count; batch++)
-        elements += elements_along(window->origin.at[batch], window->strides.at[batch]);
+    for (size_t batch = 0; batch + 2 < window->shape.count; batch++) {
+        const int64_t index = window->origin.at[batch];
+        matrix->is_in_batch &= index >= 0 && index < window->shape.at[batch];
+        elements += elements_along(index, window->strides.at[batch]);
+    }
     matrix->first_unit =
         (dt_wide)block->address * matrix->byte_units + elements * matrix->element_units;
 
@@ -59,7 +63,8 @@ void dt_block_expect(const struct dt_block_matrix *matrix, struct dt_runs *tile)
     struct dt_pen pen = {tile};
     for (int64_t r = 0; r < matrix->tile_rows; r++) {
         const int64_t row = matrix->origin[DT_BLOCK_ROWS] + r;
-        const bool row_is_inside = row >= 0 && row < matrix->shape[DT_BLOCK_ROWS];
+        const bool row_is_inside =
+            matrix->is_in_batch && row >= 0 && row < matrix->shape[DT_BLOCK_ROWS];
         dt_wide unit = matrix->first_unit +
                        (elements_along(row, matrix->strides[DT_BLOCK_ROWS]) + left) * units;
         for (int64_t c = 0; c < tile_columns; c++, unit += column_units) {

@@ -33,6 +33,7 @@ struct dt_block_matrix {
     int64_t byte_units, element_units;
     dt_wide first_unit; /* of element (0, 0) */
     int64_t tile_rows, tile_row_units;
+    bool is_in_batch; /* every batch index is inside the shape; else the tile is all padding */
 };
 
 /* False if an expression has no value, or gives a negative extent. */

@@ -229,12 +229,12 @@ struct dt_legality dt_block_legality(const struct dt_case *any, struct dt_arena 
     const bool edge_is_callers =
         moves_left_edge && (callers & (DT_RULE(DT_BLOCK_L1) | DT_RULE(DT_BLOCK_L8)));
     const dt_rule_set by_loads = broken_by_loads(&matrix, &surface);
-    if (((broken | by_loads) & callers) != 0 || edge_is_callers)
+    if (!block->checks_dynamic && (((broken | by_loads) & callers) != 0 || edge_is_callers))
         return (struct dt_legality){.not_judged = DT_DYNAMIC_OUTSIDE_LIMITS};
     return (struct dt_legality){
         .broken = broken,
         .may_refuse = callers != 0 || moves_left_edge || block->padding == DT_BLOCK_NAN ||
-                      !dt_block_takes_one_load(&matrix),
+                      !matrix.is_in_batch || !dt_block_takes_one_load(&matrix),
         .is_feasible = !moves_left_edge && is_provably_aligned(block, &surface) && by_loads == 0 &&
                        can_be_covered(block, &surface),
         .is_unwieldy = is_unwieldy(block),

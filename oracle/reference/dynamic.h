@@ -4,9 +4,6 @@
 
 #include "core/list.h"
 
-/* Why a case is not judged: no lowering could have checked the value. */
-#define DT_DYNAMIC_OUTSIDE_LIMITS "a dynamic value is outside the device's limits"
-
 static inline bool dt_any_dynamic(const struct dt_ints *divisors) {
     for (size_t k = 0; k < divisors->count; k++)
         if (dt_is_dynamic(divisors, k)) return true;

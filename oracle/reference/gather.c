@@ -9,18 +9,31 @@ static int64_t swizzled(int64_t unit, int64_t phase, int64_t column) {
     return (int64_t)DT_MIN(moved, DT_MAX_NUMBER);
 }
 
+/* The rows that a swizzle counts through before it starts again. */
+static int64_t counted_rows(const struct dt_gather_case *gather, struct dt_gather_swizzle swizzle) {
+    const struct dt_ints *tile = &gather->window.tile;
+    return swizzle.restarts && tile->count > 1 ? tile->at[tile->count - 2] : dt_gather_rows(gather);
+}
+
+bool dt_gather_swizzle_moves(const struct dt_gather_case *gather,
+                             struct dt_gather_swizzle swizzle) {
+    return swizzle.phases > 1 && counted_rows(gather, swizzle) > DT_MAX(swizzle.rows_per_phase, 1);
+}
+
 int64_t dt_gather_reference(const struct dt_gather_case *gather, struct dt_gather_layout layout,
                             struct dt_runs *lds) {
     const int64_t grains = gather->type.bits / dt_gather_grain_bits(gather->type);
     const int64_t rows = dt_gather_rows(gather);
     const int64_t columns = dt_gather_columns(gather);
     const struct dt_window window = gather->window;
+    const int64_t period = counted_rows(gather, layout.swizzle);
+    const int64_t rows_per_phase = DT_MAX(layout.swizzle.rows_per_phase, 1);
     struct dt_pen pen = {lds};
     struct dt_tile_row at = {{0}};
     for (int64_t row = 0; row < rows; row++, dt_next_row(&window.tile, &at)) {
         uint64_t row_offset = 0;
         const bool row_is_inside = dt_step_to_row(&window, &at, &row_offset);
-        const int64_t phase = layout.swizzle.phases == 0 ? 0 : row % layout.swizzle.phases;
+        const int64_t phase = row % period / rows_per_phase % DT_MAX(layout.swizzle.phases, 1);
         for (int64_t place = 0; place < columns; place++) {
             const int64_t column = phase == 0 ? place : swizzled(layout.swizzle.unit, phase, place);
             if (column >= columns) return row;
@@ -136,6 +149,7 @@ struct dt_legality dt_gather_legality(const struct dt_case *any, struct dt_arena
     const bool dynamic_step = dt_is_dynamic(&dynamic->strides, gather->window.tile.count - 1);
     struct dt_legality legality = {.broken = broken_rule(gather, &all_static)};
     legality.may_refuse = legality.broken == 0 && (dynamic_tile || broken_rule(gather, dynamic));
+    if (gather->checks_dynamic) return legality;
     if ((dynamic_tile && legality.broken == DT_RULE(DT_GATHER_RULE_LDS)) ||
         (dynamic_step && legality.broken == DT_RULE(DT_GATHER_RULE_INNER_STRIDE)))
         legality.not_judged = DT_DYNAMIC_OUTSIDE_LIMITS;

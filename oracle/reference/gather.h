@@ -55,6 +55,9 @@ dt_wide dt_gather_padded_pitch(const struct dt_gather_case *gather);
 
 /* The rest are for a tile of at most DT_MAX_ELEMENTS. */
 
+/* Whether any row has a phase other than 0. */
+bool dt_gather_swizzle_moves(const struct dt_gather_case *gather, struct dt_gather_swizzle swizzle);
+
 /* Whether dropping the padding is a waste, for a program whose lanes load `lane_bytes`. */
 bool dt_gather_must_keep_padding(const struct dt_gather_case *gather, int64_t lane_bytes);
 

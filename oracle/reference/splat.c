@@ -1,7 +1,5 @@
 #include "oracle/reference/splat.h"
 
-#include "oracle/reference/dynamic.h"
-
 void dt_splat_reference(const struct dt_splat_case *splat, struct dt_runs *lanes) {
     struct dt_pen pen = {lanes};
     for (int64_t lane = 0; lane < splat->lanes; lane++) {
@@ -102,6 +100,7 @@ struct dt_legality dt_splat_legality(const struct dt_case *any, struct dt_arena 
     legality.may_refuse = is_open || dynamic_count || dynamic_place || dynamic->stride != DT_NONE;
     const bool is_widened = repeats && loaded_elements(splat) != splat->count;
     legality.is_feasible = !is_open && !dynamic_count && !is_widened;
+    if (splat->checks_dynamic) return legality;
     if ((dynamic_count && !fits) || ((dynamic_count || dynamic_place) && !in_view))
         legality.not_judged = DT_DYNAMIC_OUTSIDE_LIMITS;
     return legality;

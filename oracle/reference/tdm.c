@@ -51,7 +51,6 @@ static bool padding_is_encodable(const struct dt_tdm_case *tdm) {
            every <= tdm->device.max_pad_every && (every & (every - 1)) == 0;
 }
 
-/* Sources differ on whether a padded row must be whole dwords, so there both choices are right. */
 bool dt_tdm_must_keep_padding(const struct dt_tdm_case *tdm) {
     const size_t last = tdm->window.tile.count - 1;
     const bool whole_dwords = (dt_wide)tdm->window.tile.at[last] * tdm->type.bits % 32 == 0;
@@ -66,6 +65,17 @@ bool dt_tdm_reads_are_addressable(const struct dt_tdm_case *tdm) {
     const struct dt_span read = dt_covered_span(&tdm->window);
     return read.first == read.end ||
            (address_of(tdm, read.first) >= 0 && address_of(tdm, read.end) <= ADDRESS_END);
+}
+
+static bool is_addressable(const struct dt_tdm_case *tdm) {
+    return address_of(tdm, dt_origin_offset(&tdm->window)) < ADDRESS_END &&
+           dt_tdm_reads_are_addressable(tdm);
+}
+
+bool dt_tdm_base_is_too_high(const struct dt_tdm_case *tdm) {
+    struct dt_tdm_case at_zero = *tdm;
+    at_zero.global_address = 0;
+    return !is_addressable(tdm) && is_addressable(&at_zero);
 }
 
 static int64_t greatest_common_divisor(int64_t a, int64_t b) {
@@ -171,10 +181,8 @@ struct dt_legality dt_tdm_legality(const struct dt_case *any, struct dt_arena *a
             false);
     for (size_t k = 0; k < tdm->window.tile.count; k++)
         check_dimension(tdm, k, &legality);
-    require(&legality,
-            address_of(tdm, dt_origin_offset(&tdm->window)) < ADDRESS_END &&
-                dt_tdm_reads_are_addressable(tdm),
-            DT_TDM_RULE_ADDRESS, has_dynamic);
+    require(&legality, is_addressable(tdm), DT_TDM_RULE_ADDRESS, has_dynamic);
     check_layout(tdm, &legality);
+    if (tdm->checks_dynamic) legality.not_judged = NULL;
     return legality;
 }

@@ -28,6 +28,7 @@ enum dt_tdm_rule {
     DT_TDM_RULE_TILE_GAP,
     DT_TDM_RULE_PAD_AMOUNT,
     DT_TDM_RULE_PAD_INTERVAL,
+    DT_TDM_RULE_PAD_ROW,
     DT_TDM_RULE_PAD_AS_ASKED,
     DT_TDM_RULE_PAD_KEPT,
     DT_TDM_RULE_ALLOCATION,
@@ -40,6 +41,9 @@ struct dt_tdm_padding {
 };
 
 struct dt_legality dt_tdm_legality(const struct dt_case *any, struct dt_arena *arena);
+
+/* Whether `global_address` alone takes the tile past the last address. */
+bool dt_tdm_base_is_too_high(const struct dt_tdm_case *tdm);
 
 /* Whether dropping the case's padding is a waste. */
 bool dt_tdm_must_keep_padding(const struct dt_tdm_case *tdm);

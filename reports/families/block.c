@@ -35,6 +35,7 @@ static struct dt_readings read_load(const struct dt_case *any, const void *progr
                                              {"blocks", ""},
                                              {"layout", ""},
                                              {"at", "row and column of the tile"},
+                                             {"off", ""},
                                              {NULL}};
     return dt_read_record(dt_record_find(&any->family->program_record, "loads")->record,
                           &((const struct dt_block_program *)program)->loads.at[part], keys, arena);

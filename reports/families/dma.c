@@ -65,8 +65,9 @@ static void draw_stream(struct dt_page *page, struct dt_trial trial) {
 
 static void show(struct dt_page *page, const struct dt_trial *trial, const void *program,
                  const void *engine) {
-    static const struct dt_reading keys[] = {
-        {"repeat", "runs"}, {"patch", "bytes"}, {"pad_value", ""}, {NULL}};
+    static const struct dt_reading keys[] = {{"ids", ""},        {"first", ""},
+                                             {"repeat", "runs"}, {"patch", "bytes"},
+                                             {"pad_value", ""},  {NULL}};
     static const struct dt_parts parts = {"fields", "descriptor", count_descriptors,
                                           read_descriptor};
     if (trial->verdict.outcome == DT_OUT_OF_BOUNDS &&

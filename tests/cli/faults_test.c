@@ -83,7 +83,7 @@ static void gen_prints_the_cases_that_fuzz_tries(void **state) {
 static void each_device_can_be_given_back_as_a_file(void **state) {
     (void)state;
     const char *cases =
-        test_expect(0, "difftest devices --json | while read -r device; do"
+        test_expect(0, "difftest devices --json | grep -vw kernel | while read -r device; do"
                        " echo \"$device\" > device.json;"
                        " difftest gen --device device.json --seed 1 --cases 1 || exit; done");
     assert_contains(cases, "{\"family\":\"dma\",\"device\":\"npu2\"");

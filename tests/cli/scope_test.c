@@ -142,6 +142,8 @@ static void a_bad_scope_is_refused_with_its_cause(void **state) {
         {"{'keys':{'tile':null}}", "has no default"},
         {"{'keys':{'type':['i8']}}", "cannot be bounded"},
         {"{'keys':{'layout':['plane']}}", "plain"},
+        {"{'keys':{'tile':{'or_default':true}}}", "has no default"},
+        {"{'checks_dynamic':1}", "true or false"},
         {"{'keys':{'dynamic':false}}", "null or true"},
         {"{'keys':{'tile':{'min':9,'max':8}}}", "allow no number"},
         {"{'keys':{'tile':{'min':9,'max':15,'power_of_two':true}}}", "allow no number"},
@@ -159,6 +161,71 @@ static void a_bad_scope_is_refused_with_its_cause(void **state) {
     }
 }
 
+static void a_default_may_be_allowed_beside_bounds(void **state) {
+    (void)state;
+    for (int or_default = 0; or_default < 2; or_default++) {
+        const json_t *cases =
+            cases_in(or_default ? "{'keys':{'pad':{'power_of_two':true,'or_default':true}}}"
+                                : "{'keys':{'pad':{'power_of_two':true}}}",
+                     "tdm");
+        size_t unpadded = 0;
+        for (size_t i = 0; i < CASES; i++) {
+            const int64_t pad = number(key_of(cases, i, "pad"));
+            assert_int_equal(pad & (pad - 1), 0);
+            unpadded += pad == 0;
+        }
+        assert_in_range(unpadded, or_default * CASES / 4, or_default * CASES * 3 / 4);
+    }
+}
+
+static void a_target_may_answer_for_dynamic_values(void **state) {
+    (void)state;
+    test_write("scope", test_json("{'checks_dynamic':true}"));
+    test_write(
+        "case.json",
+        test_json("{'family':'block','device':'bmg','type':'i32','shape':[7,13],'tile':[2,16],"
+                  "'dynamic':{'shape':[1,1],'strides':[1,null]}}"));
+    test_write("answers",
+               test_json("{'program':{'loads':[{'base':0,'width':52,'height':7,'pitch':52,"
+                         "'element_bytes':4,'tile_width':16,'tile_height':2}]}}\n"));
+    assert_contains(test_shell("difftest run case.json --answers answers").output, "1 unsupported");
+    const char *id = test_text(
+        json_array_get(
+            test_json_lines(test_expect(
+                1, "difftest run case.json --answers answers --scope scope --db db --json")),
+            0),
+        "id");
+    const char *shown = test_expect(0, "difftest show %s --db db", id);
+    assert_contains(shown, "accepted-illegal");
+    assert_int_equal(test_count(shown, "otherwise"), 0);
+}
+
+static void checked_values_are_generated_past_the_limits(void **state) {
+    (void)state;
+    test_write("scope", test_json("{'checks_dynamic':true}"));
+    test_expect(0, "difftest fuzz --scope scope --family tdm,gather,splat,block --seed 1 --cases "
+                   "8000 --jobs 1");
+    test_expect(0, "difftest gen --scope scope --family block --seed 1 --cases 1000 | "
+                   "jq -c 'del(.checks_dynamic)' > cases.jsonl");
+    assert_contains(test_shell("difftest run cases.jsonl | tail").output,
+                    "a dynamic value is outside");
+}
+
+static void a_compilers_legal_refusals_take_one_line(void **state) {
+    (void)state;
+    static const char fuzz[] =
+        "difftest fuzz --family tdm --seed 1 --cases 20 --jobs 1 --min-judged 0 "
+        "--target 'exec:sh refuse'";
+    test_write("refuse", "while read -r _; do echo '{\"refused\":\"no\"}'; done\n");
+    const char *folded = test_expect(0, "%s", fuzz);
+    assert_contains(folded, " of the refused; --fail-on missed");
+    assert_contains(folded, " 20           0           0\n");
+    assert_int_equal(test_count(folded, "refused-legal"), 1);
+    const char *listed = test_expect(1, "%s --fail-on missed", fuzz);
+    assert_contains(listed, "tdm exec refused-legal");
+    assert_int_equal(test_count(listed, "of the refused"), 0);
+}
+
 static void a_scope_that_no_case_fits_is_an_error(void **state) {
     (void)state;
     test_write("scope", test_json("{'families':['block'],'keys':{'tile':{'min_entries':3}}}"));
@@ -173,6 +240,10 @@ int main(void) {
         FRESH_TEST(lists_keep_their_length_and_their_grid),
         FRESH_TEST(choices_and_defaults_are_kept),
         FRESH_TEST(dynamic_values_can_be_demanded_or_kept_out),
+        FRESH_TEST(a_default_may_be_allowed_beside_bounds),
+        FRESH_TEST(a_target_may_answer_for_dynamic_values),
+        FRESH_TEST(checked_values_are_generated_past_the_limits),
+        FRESH_TEST(a_compilers_legal_refusals_take_one_line),
         FRESH_TEST(options_narrow_a_scope_and_never_widen_it),
         FRESH_TEST(a_bad_scope_is_refused_with_its_cause),
         FRESH_TEST(a_scope_that_no_case_fits_is_an_error),

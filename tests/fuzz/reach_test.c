@@ -2,7 +2,13 @@
 #include "core/case.h"
 #include "core/families/fold.h"
 #include "fuzz/generator.h"
+#include "oracle/reference/block.h"
+#include "oracle/reference/dma.h"
+#include "oracle/reference/gather.h"
+#include "oracle/reference/tdm.h"
 #include "tests/support/support.h"
+
+#include <string.h>
 
 enum { CASES = 30000 };
 
@@ -57,6 +63,62 @@ static void a_static_value_passes_a_limit_beside_a_dynamic_one(void **state) {
         assert_in_range(count_cases(families[i], is_dynamic_and_illegal, NULL), CASES / 50, CASES);
 }
 
+static bool breaks_only(const struct dt_case *any, const void *rule, struct dt_arena *arena) {
+    const struct dt_legality legality = dt_oracles[any->family->id]->legality(any, arena);
+    return legality.broken == DT_RULE(*(const int *)rule) && legality.not_judged == NULL;
+}
+
+static bool has_pitch_of_8_bytes(const struct dt_case *any, const void *detail,
+                                 struct dt_arena *arena) {
+    (void)detail;
+    const struct dt_block_case *block = (const struct dt_block_case *)any;
+    const int64_t stride = block->window.strides.at[dt_block_entry(block, DT_BLOCK_ROWS)];
+    return strcmp(block->device.head.name, "pvc") == 0 &&
+           stride % 128 * block->type.bits % 128 == 64 &&
+           breaks_only(any, &(int){DT_BLOCK_L6}, arena);
+}
+
+static bool leaves_its_batch(const struct dt_case *any, const void *detail,
+                             struct dt_arena *arena) {
+    (void)detail;
+    struct dt_block_matrix matrix;
+    return dt_block_matrix_of((const struct dt_block_case *)any, &matrix) && !matrix.is_in_batch &&
+           dt_block_legality(any, arena).broken == 0;
+}
+
+/* Its flattened rows and its last row index give different phases. */
+static bool swizzles_odd_matrices(const struct dt_case *any, const void *detail,
+                                  struct dt_arena *arena) {
+    (void)detail;
+    const struct dt_gather_case *gather = (const struct dt_gather_case *)any;
+    const struct dt_ints *tile = &gather->window.tile;
+    const struct dt_legality legality = dt_gather_legality(any, arena);
+    if (tile->count < 3 || tile->at[0] < 2 || legality.broken != 0 || legality.may_refuse)
+        return false;
+    const int64_t phases = dt_gather_best_phases(gather, dt_gather_best_lane_bytes(gather));
+    return phases > 0 && tile->at[tile->count - 2] % phases != 0;
+}
+
+static bool pads_odd_rows(const struct dt_case *any, const void *detail, struct dt_arena *arena) {
+    (void)detail;
+    const struct dt_tdm_case *tdm = (const struct dt_tdm_case *)any;
+    struct dt_tdm_case whole = *tdm;
+    whole.type.bits = 32;
+    return dt_tdm_legality(any, arena).broken == 0 && dt_tdm_must_keep_padding(&whole) &&
+           !dt_tdm_must_keep_padding(tdm);
+}
+
+static void the_edges_of_the_hardware_families_are_reached(void **state) {
+    (void)state;
+    assert_in_range(count_cases(&dt_block_family, has_pitch_of_8_bytes, NULL), 20, CASES);
+    assert_in_range(count_cases(&dt_block_family, leaves_its_batch, NULL), 200, CASES);
+    assert_in_range(count_cases(&dt_dma_family, breaks_only, &(int){DT_DMA_L8}), 200, CASES);
+    assert_in_range(count_cases(&dt_gather_family, swizzles_odd_matrices, NULL), 50, CASES);
+    assert_in_range(count_cases(&dt_tdm_family, breaks_only, &(int){DT_TDM_RULE_ADDRESS}), 50,
+                    CASES);
+    assert_in_range(count_cases(&dt_tdm_family, pads_odd_rows, NULL), 20, CASES);
+}
+
 static bool returns_probes(const struct dt_case *any, const void *detail, struct dt_arena *arena) {
     (void)detail;
     (void)arena;
@@ -76,6 +138,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_have_aliases_past_32_bits),
         cmocka_unit_test(a_static_value_passes_a_limit_beside_a_dynamic_one),
+        cmocka_unit_test(the_edges_of_the_hardware_families_are_reached),
         cmocka_unit_test(a_target_that_names_no_pass_has_its_ranges_probed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -80,7 +80,7 @@ static void each_limit_is_exact(void **state) {
         {I8 "'shape':[8,%s],'strides':[64,1]", "64", "68", "too small"},
         {I8 "'shape':[8,%s],'strides':[128,1]", "68", "66", "aligned"},
         {I8 "'shape':[8,64],'strides':[%s,1]", "80", "72", "aligned"},
-        {I8 "'shape':[8,64],'strides':[%s,1],'device':'pvc'", "72", "68", "aligned"},
+        {I8 "'shape':[8,64],'strides':[%s,1],'device':'pvc'", "80", "72", "aligned"},
         {I8 "'shape':[8,64],'strides':[%s,1]", "16777216", "16777232", "out of range"},
         {I8 "'shape':[8,64],'strides':[%s,1]", "64", "4294967360", "out of range"},
         {I8 "'shape':[8,%s],'strides':[256,1],'device':{'max_width':128}", "128", "132", "range"},
@@ -96,6 +96,10 @@ static void each_limit_is_exact(void **state) {
         {MATRIX "'tile':[32,16],'layout':'transform','type':'%s'", "i16", "i32", "packed"},
         {MATRIX "'tile':[8,8],'type':'i64','device':'%s'", "pvc", "portable", "no load"},
         {"'type':'i4','tile':[8,64],'shape':[8,128],'address':64,'offset':%s", "0", "1", "byte"},
+        {I8 "'shape':[8,64],'strides':[%s,1],'dynamic':{'strides':[16,null]},'checks_dynamic':true",
+         "64", "48", "too small"},
+        {I8 "'shape':[%s,64],'dynamic':{'shape':[1,null]},'checks_dynamic':true", "16777216",
+         "16777217", "out of range"},
         {F16 MATRIX "'dynamic':{'strides':[%s,null]}", "8", "4", "not known to be aligned"},
         {F16 MATRIX "'dynamic':{'shape':[1,%s]}", "2", "1", "not known to be aligned"},
         {F16 "'shape':[2,8,64],'origin':[1,0,0],'dynamic':{'strides':[%s,null,null]}", "2", "1",
@@ -146,7 +150,6 @@ static void ill_formed_cases_are_errors(void **state) {
         const char *keys, *error;
     } rows[] = {
         {I8 "'padding':'nan'", "has no NaN"},
-        {F16 "'shape':[2,8,64],'origin':[2,0,0]", "batch index"},
         {F16 "'shape':[8,64],'strides':[1,64,1]", "one length"},
         {"'type':'f16','tile':[2048,2048],'blocks':2", "limit"},
     };

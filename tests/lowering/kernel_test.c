@@ -124,6 +124,26 @@ static void tdm_kernel_is_judged(void **state) {
                    "tdm.mlir", variants, DT_COUNT(variants));
 }
 
+static void an_address_that_comes_at_run_time_is_the_callers(void **state) {
+    (void)state;
+    static const struct {
+        const char *keys;
+        struct variant variant;
+    } rows[] = {
+        {"'global_address':'0x1ffffffffff0000'", {"below 2^57", .verdict = "agree"}},
+        {"'global_address':'0x200000000000000'", {"past it", .verdict = "unsupported"}},
+        {"'global_address':'0x200000000000000','checks_dynamic':true",
+         {"past it, and checked", .verdict = "accepted-illegal", "address"}},
+    };
+    for (size_t i = 0; i < DT_COUNT(rows); i++)
+        check_variants(
+            dt_arena_printf(test_arena(),
+                            "{'family':'tdm','type':'f16','shape':[56,56],'strides':[64,1],"
+                            "'origin':[48,32],'tile':[16,32],'pad':8,'waves':4,%s}",
+                            rows[i].keys),
+            "tdm.mlir", &rows[i].variant, 1);
+}
+
 #define WORDS_LOAD "\"rocdl.tensor.load.to.lds\"(%0, %1, %2, %2, %3) <{cachePolicy = 0 : i32}> : ("
 #define WORDS_CASE "{'family':'tdm','type':'i32','tile':[16],'global_address':4096}"
 
@@ -176,6 +196,10 @@ static void gather_kernel_is_judged(void **state) {
         {"a separator in the text", "#row = ", "// -----\n#row = ", "agree"},
         {"the xor is dropped", "[%row, %swizzled]", "[%row, %chunk]", "wrong-value"},
         {"the swizzle is not told", "difftest.swizzle", "unrelated.swizzle", "wrong-value"},
+        {"each row is told to have a phase", "attributes {",
+         "attributes {difftest.rows_per_phase = 1, difftest.swizzle_restarts, ", "agree"},
+        {"two rows are told to share one", "attributes {",
+         "attributes {difftest.rows_per_phase = 2, ", "wrong-value"},
         {"the mask is off by one", "cmpi slt", "cmpi sle", "out-of-bounds"},
         {"the range is too short", "2147483646 : i64", "1024 : i64", "wrong-value"},
         {"a round is missing", "to %c2 step", "to %c1 step", "wrong-value"},
@@ -332,6 +356,7 @@ static void other_answers_need_no_tool(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tdm_kernel_is_judged),
+        cmocka_unit_test(an_address_that_comes_at_run_time_is_the_callers),
         cmocka_unit_test(descriptor_words_are_judged_in_each_form),
         cmocka_unit_test(five_groups_in_generic_form_need_no_tool),
         cmocka_unit_test(gather_kernel_is_judged),

@@ -17,6 +17,8 @@ static void each_limit_has_two_sides(void **state) {
         {"'type':'f16','shape':[40,34],'tile':[8,16],'strides':[32,1]", REFUSAL, "refused L5"},
         {"'type':'f16','shape':[40,32],'tile':[8,16],'strides':[36,1]", REFUSAL, "refused L6"},
         {"'type':'f16','shape':[40,32],'tile':[8,16],'strides':[36,1],'device':'pvc'", REFUSAL,
+         "refused L6"},
+        {"'type':'f16','shape':[40,32],'tile':[8,16],'strides':[40,1],'device':'pvc'", REFUSAL,
          LEGAL},
         {"'type':'f16','shape':[40,64],'tile':[8,16],'strides':[12582912,1]", REFUSAL,
          "refused L7"},
@@ -390,6 +392,30 @@ static void a_narrow_tile_needs_its_width_raised(void **state) {
                         "L2");
 }
 
+#define BATCH(index) \
+    "'type':'f16','address':4096,'shape':[2,16,32],'tile':[8,16],'origin':[" #index ",0,0]"
+#define BATCH_LOAD(keys)                                                                           \
+    "'loads':[{'width':64,'height':16,'pitch':64,'element_bytes':2,'tile_width':16,'tile_height':" \
+    "8," keys "}]"
+
+static void a_batch_outside_the_shape_is_padding(void **state) {
+    (void)state;
+    static const struct ruling rulings[] = {
+        {BATCH(1), PROGRAM_OF(BATCH_LOAD("'base':5120")), "agree"},
+        {BATCH(1), PROGRAM_OF(BATCH_LOAD("'base':5120,'off':true")), "wrong-value missing-data"},
+        {BATCH(2), PROGRAM_OF(BATCH_LOAD("'base':6144")), "out-of-bounds read-outside"},
+        {BATCH(-1), PROGRAM_OF(BATCH_LOAD("'base':3072")), "out-of-bounds read-outside"},
+        {BATCH(2), PROGRAM_OF(BATCH_LOAD("'base':6144,'off':true")), "agree"},
+        {BATCH(-1), PROGRAM_OF(BATCH_LOAD("'base':-3,'off':true")), "agree"},
+        {BATCH(2), PROGRAM_OF(BATCH_LOAD("'base':6144,'y':16")), "agree"},
+        {BATCH(2), PROGRAM_OF(BATCH_LOAD("'base':6144,'off':true,'blocks':3")), "undefined L9"},
+        {BATCH(2) ",'padding':'nan'", PROGRAM_OF(BATCH_LOAD("'base':0,'off':true") ",'fill':'nan'"),
+         "agree"},
+        {BATCH(2), REFUSAL, MAY_REFUSE},
+    };
+    CHECK_RULINGS("block", rulings);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_limit_has_two_sides),
@@ -398,6 +424,7 @@ int main(void) {
         cmocka_unit_test(a_narrow_tile_needs_its_width_raised),
         cmocka_unit_test(wrong_programs_name_their_cause),
         cmocka_unit_test(lanes_receive_what_the_specification_shows),
+        cmocka_unit_test(a_batch_outside_the_shape_is_padding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,6 +62,31 @@ static void layout_and_waste_are_judged(void **state) {
     CHECK_RULINGS("gather", rulings);
 }
 
+#define PHASED(keys, loads) LAID(32, 8, 4, "{'unit':4,'phases':2" keys "}", loads)
+#define BY_PAIRS LOAD(0, 0, 4) "," LOAD(8, 8, 12) "," LOAD(16, 20, 16) "," LOAD(24, 28, 24)
+#define BY_MATRIX                                                                 \
+    LOAD(0, 0, 4)                                                                 \
+    "," LOAD(8, 12, 8) "," LOAD(16, 16, 20) "," LOAD(24, 24, 28) "," LOAD(32, 36, \
+                                                                          32) "," LOAD(40, 40, 44)
+
+static void a_phase_may_span_rows_or_restart(void **state) {
+    (void)state;
+    static const struct ruling rulings[] = {
+        {BYTES "'tile':[4,8],'swizzle':true", PHASED(",'rows_per_phase':2", BY_PAIRS), "agree"},
+        {BYTES "'tile':[4,8],'swizzle':true", PHASED("", BY_PAIRS), "wrong-value wrong-data"},
+        {BYTES "'tile':[4,8]", PHASED(",'rows_per_phase':2", BY_PAIRS),
+         "wrong-value swizzle-as-asked"},
+        {BYTES "'tile':[2,3,8],'swizzle':true",
+         LAID(48, 8, 4, "{'unit':4,'phases':2,'restarts':true}", BY_MATRIX), "agree"},
+        {BYTES "'tile':[2,3,8],'swizzle':true", LAID(48, 8, 4, "{'unit':4,'phases':2}", BY_MATRIX),
+         "wrong-value wrong-data"},
+        {BYTES "'tile':[2,1,8]",
+         LAID(16, 8, 4, "{'unit':4,'phases':2,'restarts':true}", LOAD(0, 0, 4) "," LOAD(8, 8, 12)),
+         "agree"},
+    };
+    CHECK_RULINGS("gather", rulings);
+}
+
 static void limits_are_judged_on_both_sides(void **state) {
     (void)state;
     static const struct ruling rulings[] = {
@@ -89,6 +114,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lanes_write_their_slots),
         cmocka_unit_test(layout_and_waste_are_judged),
+        cmocka_unit_test(a_phase_may_span_rows_or_restart),
         cmocka_unit_test(limits_are_judged_on_both_sides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,6 +12,9 @@ static const char *why_inexpressible(const struct dt_block_case *block) {
     for (size_t k = 0; k < window->shape.count; k++)
         if (window->shape.at[k] == DT_NONE || window->strides.at[k] == DT_NONE)
             return "an expression in the shape or the strides";
+    for (size_t k = 0; k < dt_block_entry(block, DT_BLOCK_ROWS); k++)
+        if (window->origin.at[k] < 0 || window->origin.at[k] >= window->shape.at[k])
+            return "a batch index outside the shape";
     if (dt_device_named(&dt_block_family, block->device.head.name) == NULL)
         return "a device that is not built in";
     if (block->padding != DT_BLOCK_ZERO) return "padding other than zero";
