@@ -35,7 +35,8 @@ static dt_val first_pointers(struct dt_kernel_sketch *k) {
 static struct carried some_carried(struct dt_kernel_sketch *k, bool is_first) {
     struct dt_builder *b = &k->b;
     const struct dt_form *scalar = dt_scalar_form(b, DT_I32);
-    struct carried carried = {is_first && dt_one_in(b, 2) ? SUM : dt_roll(b, 0, KIND_COUNT - 1)};
+    struct carried carried = {
+        is_first && dt_one_in(b, 2) ? SUM : (uint32_t)dt_roll(b, 0, KIND_COUNT - 1)};
     if (carried.kind == POINTERS) {
         carried.first = first_pointers(k);
         carried.stride = some_stride(k, dt_with_element(b, carried.first->form, DT_I32));
