@@ -158,8 +158,10 @@ static void call(struct dt_builder *b) {
         for (size_t i = 0; i < parameters.count; i++)
             dt_add_built(b, &arguments, dt_some(b, parameters.at[i]->form));
         const struct dt_carried results = dt_carry(b, returned);
-        dt_say(b, "%sfunc.call %s(%s) : %s", results.assignment, name, dt_names_of(b, &arguments),
-               type);
+        const char *held = dt_one_in(b, 6) ? dt_name_value(b, form)->name : NULL;
+        if (held) dt_say(b, "%s = func.constant %s : %s", held, name, type);
+        dt_say(b, "%sfunc.call%s %s(%s) : %s", results.assignment, held ? "_indirect" : "",
+               held ? held : name, dt_names_of(b, &arguments), type);
         dt_admit_all(b, &results.results);
     }
 }

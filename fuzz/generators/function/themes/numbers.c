@@ -24,6 +24,9 @@ static void compute_on_constants(struct dt_builder *b) {
 static void compute_indices(struct dt_builder *b) {
     const struct dt_form *form = dt_scalar_form(b, (struct dt_type)DT_INDEX);
     if (dt_one_in(b, 4)) dt_make(b, form, "index.constant %s", dt_some_literal(b, form->element));
+    if (dt_one_in(b, 4))
+        dt_make(b, form, "arith.index_castui %s to index",
+                dt_some(b, dt_scalar_form(b, (struct dt_type)DT_INT(8)))->typed);
     dt_compute(b, form);
     if (dt_one_in(b, 3)) dt_compute(b, dt_some_scalar_form(b));
 }
@@ -55,6 +58,12 @@ static void real_power(struct dt_builder *b) {
 
 static void complex_power(struct dt_builder *b) {
     integer_power(b, "complex.powi", dt_complex_form(b, some_float_form(b)->element));
+}
+
+static void compare_complex(struct dt_builder *b) {
+    const struct dt_built *left = dt_some(b, dt_complex_form(b, some_float_form(b)->element));
+    dt_make(b, dt_scalar_form(b, (struct dt_type)DT_INT(1)), "complex.`eq|neq` %s, %s", left->name,
+            dt_some(b, left->form)->typed);
 }
 
 static void clamp(struct dt_builder *b) {
@@ -166,6 +175,7 @@ static const struct dt_step steps[] = {
     {"complex.powi", complex_power, 22},
     {"casts.rounding", round_directed, 19},
     {"complex.scalars", compute_complex},
+    {"complex.eq", compare_complex},
     {"pairs.bitcast", complex_bitcast, 19},
     {"casts.bits", bitcast},
     {"casts.half", halve},
