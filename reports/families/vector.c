@@ -1,5 +1,7 @@
 #include "core/families/vector.h"
+#include "core/case.h"
 #include "core/draft.h"
+#include "core/json.h"
 #include "lowering/mlir/families/vector/write.h"
 #include "reports/listing.h"
 #include "reports/picture.h"
@@ -13,18 +15,30 @@ static void describe(FILE *out, const struct dt_case *any) {
             vector->passes);
 }
 
-/* A program may hold steps that MLIR has no spelling for. */
+static void list_mlir(struct dt_page *page, const char *label, const struct dt_case *any) {
+    struct dt_draft draft;
+    dt_vector_write_mlir((const struct dt_vector_case *)any, "f", dt_draft_open(&draft));
+    dt_list_text(page, label, dt_draft_close(&draft, page->arena));
+}
+
+/* As MLIR if it could be a case; a program may also hold steps that MLIR has no spelling for. */
 static void list_program(struct dt_page *page, const struct dt_vector_function *function) {
     json_t *operations = dt_vector_function_write(function);
-    dt_page_say(page, "after", "the steps that difftest read in the output");
-    dt_list_operations(page, operations, true);
+    const char *text =
+        dt_json_in_arena(json_pack("{ss sO}", "family", "vector", "ops", operations), page->arena);
+    struct dt_error error;
+    const struct dt_case *any = dt_case_parse(text, page->arena, &error);
+    if (any != NULL) {
+        list_mlir(page, "after", any);
+    } else {
+        dt_page_say(page, "after", "the steps that difftest read in the output");
+        dt_list_operations(page, operations, true);
+    }
     json_decref(operations);
 }
 
 static void show_case(struct dt_page *page, const struct dt_case *any) {
-    struct dt_draft draft;
-    dt_vector_write_mlir((const struct dt_vector_case *)any, "f", dt_draft_open(&draft));
-    dt_list_text(page, "before", dt_draft_close(&draft, page->arena));
+    list_mlir(page, "before", any);
 }
 
 static void show(struct dt_page *page, const struct dt_trial *trial, const void *program,

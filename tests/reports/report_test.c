@@ -164,6 +164,32 @@ static void outside_text_stays_text(void **state) {
     assert_null(strstr(report("html"), "<img"));
 }
 
+static void the_last_run_is_that_of_the_family_with_its_shards(void **state) {
+    (void)state;
+    store_answer(DMA_CASE, DMA_ANSWER);
+    store_answer("{'family':'tdm','type':'i8','tile':[4]}", "{'refused':'no'}");
+    assert_contains(report("html"), "<h1>2 findings are new");
+    store_answer(DMA_CASE, DMA_ANSWER);
+    assert_contains(report("html"), "<h1>1 finding is new");
+    store_answer("{'family':'tdm','type':'i8','tile':[4]}", "{'refused':'no'}");
+    assert_contains(report("html"), "<h1>Nothing new in the last run; 2 still open");
+    test_query("difftest.db", "UPDATE runs SET seconds = 3600");
+    assert_contains(report("html"), "<h1>2 findings are new");
+}
+
+#define BROADCAST_OF(type)                                                       \
+    "'ops':[{'op':'argument','type':'vector<2xi32>'},{'op':'vector.shape_cast'," \
+    "'of':[0],'type':'" type "'},{'op':'vector.broadcast','of':[1],'type':'vector<2x2xi32>'}]"
+
+static void a_vector_case_and_its_answer_are_given_as_mlir(void **state) {
+    (void)state;
+    store_answer("{'family':'vector'," BROADCAST_OF("vector<2x1xi32>") "}",
+                 "{'program':{" BROADCAST_OF("vector<1x2xi32>") "}}");
+    const char *text = report("markdown");
+    assert_contains(text, "%2 = vector.broadcast %1 : vector<2x1xi32> to vector<2x2xi32>");
+    assert_contains(text, "%2 = vector.broadcast %1 : vector<1x2xi32> to vector<2x2xi32>");
+}
+
 static void a_large_store_is_listed_whole_and_drawn_in_part(void **state) {
     (void)state;
     store_answer(DMA_CASE, DMA_ANSWER);
@@ -200,6 +226,8 @@ int main(void) {
         FRESH_TEST(sarif_keeps_to_its_schema),
         FRESH_TEST(markdown_keeps_classes_apart_and_lists_gaps),
         FRESH_TEST(outside_text_stays_text),
+        FRESH_TEST(the_last_run_is_that_of_the_family_with_its_shards),
+        FRESH_TEST(a_vector_case_and_its_answer_are_given_as_mlir),
         FRESH_TEST(a_large_store_is_listed_whole_and_drawn_in_part),
         FRESH_TEST(a_clean_store_reports_and_bad_usage_does_not),
     };

@@ -11,9 +11,9 @@ static void put_topic(FILE *out, const struct dt_topic *topic) {
                        topic->met.at[i].name, "");
         fprintf(out, " <small>&#215;%" PRIu64 "</small></span>", topic->met.at[i].count);
     }
-    if (topic->not_met.count > 0) fputs("<p><small class=faint>not covered:</small> ", out);
     for (size_t i = 0; i < topic->not_met.count; i++)
-        dt_put_between(out, "<span class=\"chip gap\">", topic->not_met.at[i], "</span>");
+        dt_put_between(out, i > 0 ? ", " : "<p class=gaps><b>not covered:</b> ",
+                       topic->not_met.at[i], "");
     fputs(topic->not_met.count > 0 ? "</p></dd>\n" : "</dd>\n", out);
 }
 
@@ -28,7 +28,9 @@ static void put_family(FILE *out, const struct dt_tally *tally, const struct dt_
             totals.of[DT_REFUSED], totals.divergent, totals.of[DT_UNSUPPORTED]);
     const struct dt_coverage coverage = dt_coverage_of(tally, family, arena);
     for (size_t i = 0; i < coverage.count; i++)
-        put_topic(out, &coverage.at[i]);
+        if (coverage.at[i].is_shortfall) put_topic(out, &coverage.at[i]);
+    for (size_t i = 0; i < coverage.count; i++)
+        if (!coverage.at[i].is_shortfall) put_topic(out, &coverage.at[i]);
     fputs("</dl>\n", out);
 }
 

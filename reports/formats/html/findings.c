@@ -85,7 +85,7 @@ static void put_start(FILE *out, const struct row *row, bool is_hidden) {
 static void put_filters(FILE *out) {
     static const char *const filters[] = {"target", "family", "class", "state"};
     fputs("<div id=findings role=search><input type=search name=q autocomplete=off "
-          "aria-label=Search placeholder=\"Search for an operation, a pass, a file or an id\">",
+          "aria-label=Search placeholder=\"Search: operation, pass, file or id\">",
           out);
     for (size_t i = 0; i < DT_COUNT(filters); i++)
         fprintf(out,

@@ -54,7 +54,9 @@ static void put_overview(FILE *out, const struct dt_report *report) {
     fputs("<p class=faint>", out);
     dt_put_report_totals(out, report);
     if (report->runs.count > 0) {
-        fputs(" The last run began at ", out);
+        fputs(
+            "</p><p class=faint>Each target and family has its own last run. The latest began at ",
+            out);
         dt_put_html_time(out, report->runs.at[0].started_at);
         fputs("; times are UTC.", out);
     }
@@ -63,10 +65,10 @@ static void put_overview(FILE *out, const struct dt_report *report) {
         const char *name = dt_class_names[class];
         fprintf(out,
                 "<a class=\"card %s%s\" href=\"#class=%s\"><b>%zu</b> open <strong>%s</strong>"
-                "<p>%zu from the last run, %zu in all</p><p class=\"faint meaning\">%s</p></a>\n",
+                "<p>%zu in the last run</p><p class=\"faint meaning\">%s</p></a>\n",
                 name, report->open[class].count == 0 ? " none" : "", name,
                 report->open[class].count, name, count_fresh(report, class),
-                dt_report_count(report, class), dt_class_meanings[class]);
+                dt_class_meanings[class]);
     }
     fputs("</div>\n", out);
 }

@@ -45,10 +45,17 @@ static void put_bar_start(FILE *out, const struct timeline *line, int64_t bar) {
 
 void dt_put_html_timeline(FILE *out, const struct dt_report *report) {
     const struct timeline line = timeline_of(report);
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"s", 1}, {"min", 60}, {"h", 3600}, {"days", 86400}};
+    size_t unit = DT_COUNT(units) - 1;
+    while (unit > 0 && (double)line.bar_seconds < 2 * units[unit].seconds)
+        unit--;
     fprintf(out,
             "<h2 id=history>Findings over time</h2><p class=faint>When each was first met. A bar "
-            "spans %" PRId64 " s; the tallest has %zu.</p><div class=chart>",
-            line.bar_seconds, line.tallest);
+            "spans %.3g %s; the tallest has %zu.</p><div class=chart>",
+            (double)line.bar_seconds / units[unit].seconds, units[unit].name, line.tallest);
     for (int64_t bar = 0; bar < BAR_COUNT; bar++) {
         fprintf(out, "<div title=\"%zu from ", line.totals[bar]);
         put_bar_start(out, &line, bar);
