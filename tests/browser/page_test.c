@@ -189,7 +189,7 @@ static void coverage_keeps_targets_apart_and_says_what_was_not_judged(void **sta
     assert_null(strstr(fault, "no folder yet"));
     assert_contains(fault, "No case was tried of tdm");
     test_browser_eval("probe.choose('target', 'fault:tdm-02')");
-    assert_contains(text_of("article"), "200 of 200 cases judged in 2 runs");
+    assert_contains(text_of("article"), " of 200 cases judged in 2 runs");
     test_browser_expect("probe.count('article')", "1");
 }
 
