@@ -33,6 +33,42 @@ bool dt_recorder_start(struct dt_recorder *recorder, const struct dt_baseline *b
     return dt_recorder_save(recorder) || DT_FAIL(error, "%s", recorder->failure.text);
 }
 
+void dt_recorder_turn(struct dt_recorder *recorder, const char *target, const char *version) {
+    if (strcmp(recorder->run.target, target) == 0) return;
+    dt_recorder_save(recorder);
+    size_t i = 0;
+    while (i < recorder->resting.count && strcmp(recorder->resting.at[i].run.target, target) != 0)
+        i++;
+    if (i == recorder->resting.count) {
+        struct dt_resting_run fresh = {recorder->run};
+        fresh.run.id = NULL;
+        fresh.run.target = target;
+        fresh.run.target_version = version;
+        *DT_APPEND(&recorder->ledger.arena, recorder->resting.at, recorder->resting.count) = fresh;
+    }
+    const struct dt_resting_run next = recorder->resting.at[i];
+    recorder->resting.at[i] = (struct dt_resting_run){recorder->run, recorder->tally};
+    recorder->run = next.run;
+    recorder->tally = next.tally;
+    if (next.run.id == NULL) dt_recorder_save(recorder); /* it begins before its findings */
+}
+
+static void add_tally(struct dt_tally *sum, const struct dt_tally *part) {
+    for (enum dt_family_id id = 0; id < DT_FAMILY_COUNT; id++) {
+        for (enum dt_tally_kind kind = 0; kind < DT_TALLY_KIND_COUNT; kind++) {
+            const struct dt_counters counters = part->of[id][kind];
+            for (size_t i = 0; i < counters.count; i++)
+                dt_tally_add(sum, id, kind, counters.at[i].name, counters.at[i].count);
+        }
+    }
+}
+
+void dt_recorder_sum(const struct dt_recorder *recorder, struct dt_tally *sum) {
+    for (size_t i = 0; i < recorder->resting.count; i++)
+        add_tally(sum, &recorder->resting.at[i].tally);
+    add_tally(sum, &recorder->tally);
+}
+
 static void note_failure(struct dt_recorder *recorder, const struct dt_error *error) {
     if (!recorder->has_failed) recorder->failure = *error;
     recorder->has_failed = true;
@@ -86,6 +122,8 @@ bool dt_recorder_save(struct dt_recorder *recorder) {
 
 void dt_recorder_free(struct dt_recorder *recorder) {
     dt_store_close(recorder->store);
+    for (size_t i = 0; i < recorder->resting.count; i++)
+        dt_tally_free(&recorder->resting.at[i].tally);
     dt_arena_free(&recorder->ledger.arena);
     dt_tally_free(&recorder->tally);
 }

@@ -21,7 +21,11 @@ struct run {
 
 /* The store is opened at the first case, so that bad input leaves none behind. */
 static bool start_recording(struct run *run) {
-    if (run->is_recording) return true;
+    const struct dt_target *target = run->call->harness.target;
+    if (run->is_recording) {
+        dt_recorder_turn(&run->call->recorder, target->name, target->version);
+        return true;
+    }
     run->is_recording = true;
     return (!DT_GIVEN(run->call, DB) || dt_open_store(run->call, DT_TO_FILL)) &&
            dt_start_recording(run->call);
@@ -179,13 +183,13 @@ static enum dt_exit open_target(struct dt_call *call) {
         dt_scope_keep_families(&call->harness.target->scope, DT_GIVEN(call, FAMILY), &call->error));
 }
 
-static enum dt_exit conclude(struct run *run) {
+static enum dt_exit conclude(struct run *run, const struct dt_tally *tally) {
     struct dt_call *call = run->call;
     struct dt_target *target = call->harness.target;
-    const struct dt_totals totals = dt_tally_totals(&call->recorder.tally, DT_FAMILY_COUNT);
+    const struct dt_totals totals = dt_tally_totals(tally, DT_FAMILY_COUNT);
     if (run->abandoned != DT_EXIT_CLEAN) return run->abandoned;
     if (call->failed_turn != DT_EXIT_CLEAN) return call->failed_turn;
-    if (!DT_GIVEN(call, JSON) && totals.cases > 0) dt_put_totals(stdout, &call->recorder.tally);
+    if (!DT_GIVEN(call, JSON) && totals.cases > 0) dt_put_totals(stdout, tally);
     dt_put_skips(call, &run->skips);
     if (run->is_recording && !dt_recorder_save(&call->recorder))
         return dt_exit_if(DT_FAIL(&call->error, "%s", call->recorder.failure.text));
@@ -210,5 +214,9 @@ enum dt_exit dt_run_command(struct dt_call *call) {
         judge_waiting(&run);
     dt_arena_free(&run.batch);
     dt_arena_free(&run.trial);
-    return conclude(&run);
+    struct dt_tally tally = {0};
+    dt_recorder_sum(&call->recorder, &tally);
+    const enum dt_exit status = conclude(&run, &tally);
+    dt_tally_free(&tally);
+    return status;
 }

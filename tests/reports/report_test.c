@@ -177,6 +177,19 @@ static void the_last_run_is_that_of_the_family_with_its_shards(void **state) {
     assert_contains(report("html"), "<h1>2 findings are new");
 }
 
+static void a_command_that_uses_two_targets_counts_for_each(void **state) {
+    (void)state;
+    test_need("command -v mlir-opt-22");
+    test_write("a.jsonl", test_json(AGREEING_CASE "\n{'family':'function','ir':'func.func @f() "
+                                                  "{ return }'}\n" AGREEING_CASE));
+    assert_contains(test_expect(0, "difftest run a.jsonl --db difftest.db"), "3 cases: ");
+    const char *text = report("markdown");
+    assert_contains(text, "from 3 cases in 2 runs");
+    const char *engine = strstr(text, "### `engine`");
+    assert_contains(engine, "| fold | cases | 2 judged |");
+    assert_contains(engine, "| function | cases | 0 judged |");
+}
+
 #define BROADCAST_OF(type)                                                       \
     "'ops':[{'op':'argument','type':'vector<2xi32>'},{'op':'vector.shape_cast'," \
     "'of':[0],'type':'" type "'},{'op':'vector.broadcast','of':[1],'type':'vector<2x2xi32>'}]"
@@ -227,6 +240,7 @@ int main(void) {
         FRESH_TEST(markdown_keeps_classes_apart_and_lists_gaps),
         FRESH_TEST(outside_text_stays_text),
         FRESH_TEST(the_last_run_is_that_of_the_family_with_its_shards),
+        FRESH_TEST(a_command_that_uses_two_targets_counts_for_each),
         FRESH_TEST(a_vector_case_and_its_answer_are_given_as_mlir),
         FRESH_TEST(a_large_store_is_listed_whole_and_drawn_in_part),
         FRESH_TEST(a_clean_store_reports_and_bad_usage_does_not),
