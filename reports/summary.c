@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+enum { MOST_LISTED = 20 }; /* causes of one family */
+
 static size_t count_met(const struct dt_ledger *ledger, bool with_accepted) {
     size_t count = 0;
     for (size_t i = 0; i < ledger->count; i++)
@@ -36,18 +38,34 @@ void dt_put_progress(FILE *out, const struct dt_recorder *recorder, double secon
                 floor(fmod(seconds_left, 3600) / 60), floor(fmod(seconds_left, 60)));
 }
 
+/* Whether a counter is one of the commonest of its list; among equals, the earlier ones are. */
+static bool is_listed(const struct dt_counters *counters, size_t place) {
+    size_t ahead = 0;
+    for (size_t i = 0; i < counters->count; i++)
+        ahead += counters->at[i].count + (i < place) > counters->at[place].count;
+    return ahead < MOST_LISTED;
+}
+
 static void put_counters(FILE *out, const struct dt_tally *tally, enum dt_tally_kind kind,
                          const char *heading) {
     for (size_t id = 0; id < DT_FAMILY_COUNT; id++) {
         const struct dt_counters *counters = &tally->of[id][kind];
+        uint64_t rest = 0;
         for (size_t i = 0; i < counters->count; i++) {
             if (heading != NULL) fprintf(out, "%s\n", heading);
             heading = NULL;
+            if (!is_listed(counters, i)) {
+                rest += counters->at[i].count;
+                continue;
+            }
             fprintf(out, "%10" PRIu64 "  %s%s", counters->at[i].count, dt_families[id]->name,
                     kind == DT_TALLY_WAIVED ? "." : ": ");
             dt_put_text(out, counters->at[i].name);
             fputc('\n', out);
         }
+        if (rest > 0)
+            fprintf(out, "%10" PRIu64 "  %s: %zu rarer ones, which fuzz --json names\n", rest,
+                    dt_families[id]->name, counters->count - MOST_LISTED);
     }
 }
 

@@ -32,11 +32,9 @@ static void call_indirect(struct dt_thread *thread, const struct dt_ir_op *op) {
 }
 
 const struct dt_meaning dt_func_meanings[] = {
-    {"func.call", call},
-    {"func.call_indirect", call_indirect},
-    {"func.constant", constant},
-    {"func.return", dt_return},
-    {"llvm.call", call},
-    {"llvm.return", dt_return},
-    {NULL},
+    {"func.call", call},         {"func.call_indirect", call_indirect},
+    {"func.constant", constant}, {"func.return", dt_return},
+    {"llvm.call", call},         {"llvm.return", dt_return},
+    {"util.call", call}, /* IREE's */
+    {"util.return", dt_return},  {NULL},
 };
