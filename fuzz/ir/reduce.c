@@ -178,6 +178,23 @@ static enum outcome return_less(struct edit *edit) {
     return EDITED;
 }
 
+static bool is_store(const struct dt_ir_op *op) {
+    return dt_ir_is(op, "tt.store");
+}
+
+/* What returning early is to a function: a kernel keeps one of its stores. */
+static enum outcome store_alone(struct edit *edit) {
+    if (!is_store(edit->op) || edit->choice > 0) return NO_MORE;
+    enum outcome outcome = NO_MORE;
+    for (const struct dt_ir_op *op = edit->function, *next; op; op = next) {
+        next = dt_ir_walk(op, edit->function);
+        if (op == edit->op || !is_store(op)) continue;
+        dt_ir_erase((struct dt_ir_op *)op);
+        outcome = EDITED;
+    }
+    return outcome;
+}
+
 /* A region's operations take its holder's place, as for one turn of a loop or one arm of a branch.
  * Carried values come last among both the operands and the arguments. */
 static enum outcome hoist_region(struct edit *edit) {
@@ -370,8 +387,8 @@ static bool is_in_function(const struct dt_ir_op *op) {
 
 void dt_reduce(const struct dt_reduction *reduction) {
     static enum outcome (*const edits[])(struct edit * edit) = {
-        cut_arithmetic, isolate, cut_stretch, return_less, return_early, hoist_region,
-        drop_result, replace,     drop_detail,  lower_constant};
+        store_alone,  cut_arithmetic, isolate, cut_stretch, return_less,   return_early,
+        hoist_region, drop_result,    replace, drop_detail, lower_constant};
     const struct dt_ir_module *module = reduction->function->module;
     struct dt_arena scratch = {0};
     const struct dt_ir_module *slice = dt_ir_slice(reduction->function, &scratch);

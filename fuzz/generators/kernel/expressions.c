@@ -219,17 +219,17 @@ dt_val dt_some_offsets(struct dt_kernel_sketch *k, const struct dt_form *form, i
         uint8_t weight;
         const char *name;
     } rows[] = {
-        {binary, 8, "addi"},    {binary, 8, "subi"},
-        {binary, 6, "muli"},    {binary, 6, "addi"},
-        {binary, 4, "subi"},    {division, 4, "divsi"},
-        {division, 3, "divui"}, {division, 4, "remsi"},
-        {division, 3, "remui"}, {binary, 3, "andi"},
+        {binary, 4, "addi"},    {binary, 5, "subi"},
+        {binary, 6, "muli"},    {binary, 3, "addi"},
+        {binary, 4, "subi"},    {division, 7, "divsi"},
+        {division, 4, "divui"}, {division, 7, "remsi"},
+        {division, 4, "remui"}, {binary, 3, "andi"},
         {binary, 3, "ori"},     {binary, 3, "xori"},
         {shift, 3, "shli"},     {shift, 3, "shrsi"},
         {shift, 2, "shrui"},    {binary, 2, "minsi"},
         {binary, 2, "maxsi"},   {binary, 1, "minui"},
-        {binary, 1, "maxui"},   {choice, 6},
-        {other_width, 6},       {counted_truth, 2},
+        {binary, 1, "maxui"},   {choice, 8},
+        {other_width, 9},       {counted_truth, 2},
         {repeated, 6},          {rearranged, 4},
         {looked_up, 2},         {hinted, 1},
     };

@@ -57,17 +57,34 @@ static void store_under_mask(struct dt_kernel_sketch *k) {
     dt_observe(k, mask);
 }
 
-/* One expression in each place where a false belief shows: as a value (its constancy), as an offset
- * (its contiguity), and as the start of a run (its divisibility). */
+/* A false belief about an expression shows where it is a value (constancy), an offset (contiguity)
+ * or the start of a row (divisibility). Compiling costs more than an operation does, so one kernel
+ * tries several. */
 static void probe(struct dt_kernel_sketch *k) {
     struct dt_builder *b = &k->b;
-    dt_val offsets = some_offsets(k, dt_one_in(b, 4) ? 4 : 2);
-    dt_observe(k, offsets);
-    if (dt_one_in(b, 4)) {
-        dt_val run = dt_range_along(k, k->tile, k->tile->shape.rank - 1, 0);
-        offsets = dt_arith(k, "addi", offsets, dt_cast_to(b, run, offsets->form->element));
+    for (int left = dt_roll(b, 2, 4); left > 0; left--) {
+        dt_val offsets = some_offsets(k, dt_one_in(b, 4) ? 3 : 1);
+        dt_observe(k, offsets);
+        dt_observe(k, dt_load_from(k, dt_pointers_at(k, dt_some_element(b), offsets), NULL));
     }
-    dt_observe(k, dt_load_from(k, dt_pointers_at(k, dt_some_element(b), offsets), NULL));
+}
+
+static void probe_rows(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    const int threads = (int)(k->kernel->waves * k->kernel->device.lanes);
+    const struct dt_extents shape = {2, {threads / dt_some_power(k, 1, 2), 4}};
+    const struct dt_form *form = dt_tensor_form(k, DT_I32, &shape);
+    dt_val columns = dt_range_along(k, form, 1, 0);
+    for (int left = dt_roll(b, 2, 4); left > 0; left--) {
+        dt_val starts = dt_some_offsets(k, dt_without_axis(k, form, 1), 1 + dt_one_in(b, 3));
+        dt_val offsets = dt_arith(k, "addi", dt_repeat_along(k, starts, form, 1), columns);
+        dt_observe(k, dt_load_from(k, dt_pointers_at(k, dt_some_element(b), offsets), NULL));
+    }
+}
+
+static void probe_masks(struct dt_kernel_sketch *k) {
+    for (int left = dt_roll(&k->b, 2, 4); left > 0; left--)
+        dt_observe(k, dt_some_truth(k, k->tile, dt_one_in(&k->b, 3)));
 }
 
 /* Offsets of any width and sign, added one after another, to scalars and to tensors. */
@@ -167,11 +184,21 @@ static void load_after_detour(struct dt_kernel_sketch *k) {
 }
 
 static const struct dt_kernel_step steps[] = {
-    {load_at_offsets, 6},    {load_under_mask, 4},        {load_guarded, 3},
-    {store_at_offsets, 2},   {store_under_mask, 2},       {probe, 16},
-    {load_after_walk, 4},    {load_from_either, 2},       {load_through_cast, 2},
-    {select_around_load, 1}, {compare_after_assuming, 3}, {load_after_detour, 1},
+    {load_at_offsets, 6},
+    {load_under_mask, 4},
+    {load_guarded, 3},
+    {store_at_offsets, 2},
+    {store_under_mask, 2},
+    {probe, 20},
+    {probe_rows, 10},
+    {probe_masks, 5},
+    {load_after_walk, 4},
+    {load_from_either, 2},
+    {load_through_cast, 2},
+    {select_around_load, 1},
+    {compare_after_assuming, 3},
+    {load_after_detour, 1},
 };
 
 const struct dt_kernel_theme dt_kernel_addresses = {steps, DT_COUNT(steps), .weight = 10,
-                                                    .most_steps = 3, .ttgir_in_8 = 1};
+                                                    .most_steps = 2, .ttgir_in_8 = 1};

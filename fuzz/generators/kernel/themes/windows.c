@@ -46,8 +46,10 @@ struct dt_window_text dt_some_descriptor(struct dt_kernel_sketch *k, struct dt_t
                                          const struct dt_extents *tile, const char *layout,
                                          bool is_store) {
     struct dt_builder *b = &k->b;
-    const struct window window =
-        some_window(k, element, tile, DT_I32, layout || is_store ? 0 : -1, is_store);
+    /* By design, TDM takes a tile at a negative origin to be wholly outside its tensor. */
+    const int least_origin =
+        is_store || strcmp(k->kernel->device.head.name, "gfx1250") == 0 ? 0 : -1;
+    const struct window window = some_window(k, element, tile, DT_I32, least_origin, is_store);
     const char *block =
         dt_laid_out(k, dt_shaped_form(b, DT_IR_TENSOR, element, tile), layout)->text;
     if (!(k->lacks & DT_KERNEL_HAS_3_8))
