@@ -42,7 +42,8 @@ def lower(case: dict[str, Any]) -> dict[str, Any]:
 
     lds_bytes = math.prod(tile) << data_size
     pad, every = number(case["pad"]), number(case["pad_every"])
-    if 0 < pad <= 512 and pad % 4 == 0 and every in PAD_INTERVALS:
+    has_dword_rows = (tile[0] << data_size) % 4 == 0
+    if 0 < pad <= 512 and pad % 4 == 0 and every in PAD_INTERVALS and has_dword_rows:
         fields |= {"pad_enable": 1, "pad_interval": PAD_INTERVALS.index(every)}
         fields["pad_amount"] = pad // 4 - 1
         lds_bytes += (lds_bytes - 1) // every * pad

@@ -126,6 +126,9 @@ void dt_call_named(struct dt_thread *thread, const struct dt_ir_op *op, const ch
                    size_t first);
 void dt_return(struct dt_thread *thread, const struct dt_ir_op *op);
 
+/* Defines the result as the function that `op` names, for an indirect call. */
+void dt_refer_to_function(struct dt_thread *thread, const struct dt_ir_op *op);
+
 /* For the frame of a parallel loop, before each iteration. Memory then finds the races. */
 void dt_begin_iteration(struct dt_thread *thread);
 

@@ -56,9 +56,11 @@ static void a_second_bug_shows_while_the_first_is_still_there(void **state) {
 
 static void a_rare_cause_of_an_accepted_bug_is_counted_with_it(void **state) {
     (void)state;
-    accept_fault("tdm-01", 3000);
-    test_expect(0, "grep -q read-outside accepted && grep -v read-outside accepted >less");
-    fuzz(0, "tdm-01", 1, 3000, "--baseline less");
+    /* With this seed, the rare hits have the same fields wrong as the common ones. */
+    fuzz(1, "tdm-01", 2, 3000, "--db rare.db");
+    test_expect(0, "difftest baseline --db rare.db -o accepted && grep -q read-outside accepted &&"
+                   " grep -v read-outside accepted >less");
+    fuzz(0, "tdm-01", 2, 3000, "--baseline less");
     /* A cause that comes often is heard of again. */
     accept_fault("tdm-04", 3000);
     test_expect(0, "grep -v read-outside accepted >less");

@@ -105,12 +105,12 @@ static void a_changed_signature_is_followed(void **state) {
     (void)state;
     static const char *const pipelines[] = {
         "one-shot-bufferize{bufferize-function-boundaries}",
-        "one-shot-bufferize{bufferize-function-boundaries "
-        "function-boundary-type-conversion=identity-layout-map},"
-        "buffer-results-to-out-params{modify-public-functions}",
+        ("one-shot-bufferize{bufferize-function-boundaries "
+         "function-boundary-type-conversion=identity-layout-map},"
+         "buffer-results-to-out-params{modify-public-functions}"),
         "arith-emulate-wide-int{widest-int-supported=32}",
-        "one-shot-bufferize{bufferize-function-boundaries},convert-to-llvm,reconcile-unrealized-"
-        "casts"};
+        ("one-shot-bufferize{bufferize-function-boundaries},convert-to-llvm,"
+         "reconcile-unrealized-casts")};
     for (size_t i = 0; i < DT_COUNT(pipelines); i++) {
         const json_t *lines =
             judged(0,

@@ -151,7 +151,7 @@ static void every_command_has_help(void **state) {
     assert_string_equal(
         test_expect(0, "for c in $(difftest --help | awk '/^  [a-z]/ { print $1 }'); do"
                        " difftest $c --help | grep \"^usage: difftest $c\"; done | wc -l"),
-        "17\n");
+        "18\n");
 }
 
 int main(void) {

@@ -13,7 +13,7 @@ static void the_demo_ends_with_the_finding_shown(void **state) {
     const char *demo =
         test_expect(0, "mkdir build && ln -s \"$BUILD/difftest\" \"$SOURCE/build/venv\" build && "
                        "\"$SOURCE/scripts/demo\" build");
-    assert_contains(demo, "kernel triton-3.6 wrong-value (make_llir)\n\ncase");
+    assert_contains(demo, "kernel triton-3.6 wrong-value (make_llir: arith.divsi)\n\ncase");
     assert_contains(demo, heading);
     assert_contains(demo, "hint: the engine has 0");
 }

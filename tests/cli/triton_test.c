@@ -88,7 +88,7 @@ static void a_finding_is_shown_replayed_and_reproduced(void **state) {
     assert_string_equal(test_text(result, "verdict"), "wrong-value");
     const char *id = test_text(result, "id");
     const char *page = test_expect(0, "difftest show %s --db a.db", id);
-    assert_contains(page, "kernel triton-3.6 wrong-value (make_llir)");
+    assert_contains(page, "kernel triton-3.6 wrong-value (make_llir: arith.divsi)");
     assert_contains(page, "\"arguments\":[");
     assert_contains(test_expect(1, IN_VENV "difftest replay --db a.db"), "wrong-value");
 
@@ -125,7 +125,7 @@ static void the_pass_at_fault_is_named_from_the_store_alone(void **state) {
            "difftest run - --db a.db" TRITON);
     const char *page =
         test_expect(0, "difftest show $(difftest list --db a.db --json | jq -r .id) --db a.db");
-    assert_contains(page, "(tritongpu-fuse-nested-loops)");
+    assert_contains(page, "(tritongpu-fuse-nested-loops: scf.for)");
     assert_contains(page, "tritongpu-fuse-nested-loops leaves");
 }
 

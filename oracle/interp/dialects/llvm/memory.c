@@ -132,6 +132,10 @@ static void initialize(struct dt_thread *thread, const struct dt_ir_op *global,
 static void address_of(struct dt_thread *thread, const struct dt_ir_op *op) {
     const struct dt_ir_op *global =
         dt_ir_lookup(op, dt_needed(thread, dt_ir_attribute(op, "global_name")));
+    if (global && dt_ir_is(global, "llvm.func")) {
+        dt_refer_to_function(thread, op);
+        return;
+    }
     const struct dt_ir_type *type = global ? dt_ir_op_type(global, "global_type") : NULL;
     if (!type) dt_not_modelled(thread, "what is no global");
     if (type->container >= DT_IR_OPAQUE) dt_stop(thread, DT_END_UNSUPPORTED, "%s", type->text);
