@@ -68,7 +68,6 @@ static void draw_tile(struct dt_choices *choices, bool is_padded, struct dt_tdm_
         dt_draw_extents(choices, (elements + *row - 1) / *row, device->max_tile, tile->count - 1,
                         tile);
     }
-    if (dt_chance(choices, 1, 8)) return;
     while (*row * bytes % 4 != 0)
         ++*row;
 }
@@ -206,7 +205,7 @@ static void strain_global_address(struct dt_choices *choices, struct dt_tdm_case
 /* Sources differ on padding rows that are not whole dwords, so such a row asks for one pad a row,
  * which no descriptor can encode. */
 static void settle_interval(struct dt_tdm_case *tdm) {
-    if (tdm->pad_every == DT_NONE) tdm->pad_every = row_bytes(tdm);
+    if (tdm->pad_every == DT_NONE || row_bytes(tdm) % 4 != 0) tdm->pad_every = row_bytes(tdm);
 }
 
 static void generate(struct dt_choices *choices, const struct dt_family_scope *scope,

@@ -99,15 +99,6 @@ static bool swizzles_odd_matrices(const struct dt_case *any, const void *detail,
     return phases > 0 && tile->at[tile->count - 2] % phases != 0;
 }
 
-static bool pads_odd_rows(const struct dt_case *any, const void *detail, struct dt_arena *arena) {
-    (void)detail;
-    const struct dt_tdm_case *tdm = (const struct dt_tdm_case *)any;
-    struct dt_tdm_case whole = *tdm;
-    whole.type.bits = 32;
-    return dt_tdm_legality(any, arena).broken == 0 && dt_tdm_must_keep_padding(&whole) &&
-           !dt_tdm_must_keep_padding(tdm);
-}
-
 static void the_edges_of_the_hardware_families_are_reached(void **state) {
     (void)state;
     assert_in_range(count_cases(&dt_block_family, has_pitch_of_8_bytes, NULL), 20, CASES);
@@ -116,7 +107,6 @@ static void the_edges_of_the_hardware_families_are_reached(void **state) {
     assert_in_range(count_cases(&dt_gather_family, swizzles_odd_matrices, NULL), 50, CASES);
     assert_in_range(count_cases(&dt_tdm_family, breaks_only, &(int){DT_TDM_RULE_ADDRESS}), 50,
                     CASES);
-    assert_in_range(count_cases(&dt_tdm_family, pads_odd_rows, NULL), 20, CASES);
 }
 
 static bool returns_probes(const struct dt_case *any, const void *detail, struct dt_arena *arena) {
