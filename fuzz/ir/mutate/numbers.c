@@ -72,7 +72,7 @@ static const struct {
 
 static bool shift_range(struct dt_mutator *m, struct dt_ir_op *op) {
     const int64_t start = dt_ir_op_int(op, "start", 0), end = dt_ir_op_int(op, "end", 0);
-    const int64_t other = DT_MAX(dt_number_near(m, end - start), 0);
+    const int64_t other = llabs(dt_number_near(m, end - start));
     dt_ir_set_attribute(op, "start", dt_arena_printf(m->arena, "%" PRId64 " : i32", other));
     dt_ir_set_attribute(op, "end",
                         dt_arena_printf(m->arena, "%" PRId64 " : i32", other + end - start));
