@@ -95,6 +95,9 @@ static void says_why_nothing_is_mutated(void **state) {
     const struct test_result run = test_shell("difftest fuzz --from marked.mlir --run-lines");
     assert_int_equal(run.status, 125);
     assert_contains(run.errors, "1 under a transform that trusts its caller");
+    assert_contains(
+        test_shell("difftest gen --from marked.mlir --passes 'canonicalize{test-convergence}' --cases 1").errors,
+        "1 to mutate");
     assert_contains(test_shell("difftest fuzz --from gone").errors, "gone: No such file");
     assert_contains(test_shell("difftest fuzz --run-lines").errors, "needs --from");
 }

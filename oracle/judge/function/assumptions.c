@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define ON_PURPOSE "a transform that changes the meaning on purpose"
+
 /* A row holds if its `sign` is in the pipeline, or in the name or an attribute of an operation of a
  * transform script or of a module around the function; unless `exception` is there too. */
 static const struct assumption {
@@ -52,6 +54,16 @@ static const struct assumption {
     {"transform.func.cast_and_call", .unjudged = "a script that replaces an operation by a call"},
     /* MemRefTransformOps.td: multibuffer then takes it that no iteration reads an earlier one's. */
     {"skip_analysis", .unjudged = "a script that skips its own analysis"},
+    /* SCFTransformOps.td, and the sources of the test passes: none of them keeps the meaning. */
+    {"scf.take_assumed_branch", .unjudged = ON_PURPOSE},
+    {"transform.test.move_", .unjudged = ON_PURPOSE},
+    {"test-func-erase", .unjudged = ON_PURPOSE},
+    {"test-func-insert", .unjudged = ON_PURPOSE},
+    {"test-func-set-type", .unjudged = ON_PURPOSE},
+    {"test-legalize", .unjudged = ON_PURPOSE},
+    {"test-mapping-to-processing-elements", .unjudged = ON_PURPOSE},
+    {"test-strict-pattern-driver", .unjudged = ON_PURPOSE},
+    {"test-symbol-rauw", .unjudged = ON_PURPOSE},
 };
 
 static void take_signs(struct dt_assumptions *assumptions, const char *text, const char *pipeline) {
@@ -66,6 +78,18 @@ static void take_signs(struct dt_assumptions *assumptions, const char *text, con
     }
 }
 
+/* A size that the function computes may be 0 or negative, which is the caller's to rule out. Only
+ * sizes follow the handle that these work on, and a parameter is a constant. */
+static bool takes_computed_size(const struct dt_ir_op *op) {
+    if (!dt_starts_with(op->name, "transform.structured.tile_using_") &&
+        !dt_ir_is(op, "transform.structured.pack") && !dt_ir_is(op, "transform.structured.split"))
+        return dt_ir_is(op, "transform.structured.multitile_sizes") && op->results.count > 0 &&
+               !strstr(op->results.at[0].type->text, "param");
+    for (size_t i = 1; i < op->operands.count; i++)
+        if (!strstr(op->operands.at[i]->type->text, "param")) return true;
+    return false;
+}
+
 static void take_op(struct dt_assumptions *assumptions, const struct dt_ir_op *op,
                     const char *pipeline) {
     const char *text = op->name;
@@ -74,6 +98,7 @@ static void take_op(struct dt_assumptions *assumptions, const struct dt_ir_op *o
             text = dt_arena_printf(op->module->arena, "%s %s %s", text, op->attributes.at[i].name,
                                    op->attributes.at[i].text);
     take_signs(assumptions, text, pipeline);
+    if (takes_computed_size(op)) assumptions->unjudged = "a script that takes a size from the function";
     const struct dt_ir_numbers *sizes = dt_ir_op_ints(op, "static_vector_sizes");
     if (!sizes || sizes->count == 0) return;
     if (assumptions->vectorization_count == DT_MAX_VECTORIZATIONS)

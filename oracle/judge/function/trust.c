@@ -8,7 +8,6 @@
 static const char *const signs[] = {
     /* Their descriptions in the TransformOps.td files leave legality to the user. */
     "loop.fuse_sibling",
-    "scf.take_assumed_branch",
     "tile_using_forall",
     "pipeline_shared_memory_copies",
     /* These move operations past each other, and state no check of dependences. */
@@ -21,14 +20,7 @@ static const char *const signs[] = {
     "test-loop-fusion",
     "test-affine-parametric-tile",
     "test-extract-fixed-outer-loops",
-    "test-mapping-to-processing-elements",
     "test-multi-buffering",
-    /* These change a function on purpose. */
-    "test-func-erase",
-    "test-func-insert",
-    "test-func-set-type",
-    "test-legalize",
-    "test-symbol-rauw",
 };
 
 static bool has_sign(const char *text) {
@@ -56,7 +48,13 @@ static bool has_marker(const struct dt_ir_op *function) {
     return false;
 }
 
+/* Not an option, such as canonicalize's test-convergence. */
+static bool has_test_pass(const char *pipeline) {
+    return dt_starts_with(pipeline, "test-") || strstr(pipeline, ",test-") ||
+           strstr(pipeline, "(test-");
+}
+
 bool dt_trusts_its_caller(const char *pipeline, const struct dt_ir_op *function) {
-    return has_sign(pipeline) || (strstr(pipeline, "test-") && has_marker(function)) ||
+    return has_sign(pipeline) || (has_test_pass(pipeline) && has_marker(function)) ||
            (strstr(pipeline, "transform") && script_has_sign(function->module->first));
 }
