@@ -174,7 +174,9 @@ bool dt_mlir_read_test(struct dt_target *target, const char *text, struct dt_mli
         at[strlen("// ")] = '=';
     const struct parts parts = split(copy, arena);
     for (size_t i = 0; i < parts.count; i++) {
-        if (!strstr(parts.at[i].text, "expected-error") && !strstr(parts.at[i].text, "expected-warning")) continue;
+        if (!strstr(parts.at[i].text, "expected-error") &&
+            !strstr(parts.at[i].text, "expected-warning"))
+            continue;
         skips->of[DT_SKIP_FAILING_PART]++;
         parts.at[i].text = NULL;
     }

@@ -100,7 +100,8 @@ static void a_change_that_the_test_asks_for_is_no_finding(void **state) {
          "changes the meaning on purpose"},
         {"%it = transform.structured.match ops{[\"linalg.dot\"]} in %root : (!op) -> !op\n"
          "%n = transform.structured.match ops{[\"index.add\"]} in %root : (!op) -> !op\n"
-         "%t:2 = transform.structured.tile_using_for %it tile_sizes [%n] : (!op, !op) -> (!op, !op)",
+         "%t:2 = transform.structured.tile_using_for %it tile_sizes [%n] : (!op, !op) -> (!op, "
+         "!op)",
          "takes a size from the function"},
         {"%it = transform.structured.match ops{[\"linalg.dot\"]} in %root : (!op) -> !op\n"
          "// expected-warning: a reduction is tiled across threads\n"
@@ -108,16 +109,23 @@ static void a_change_that_the_test_asks_for_is_no_finding(void **state) {
          "skipped: 1 part"},
     };
     for (size_t i = 0; i < DT_COUNT(rows); i++) {
-        test_write("a.mlir", dt_arena_printf(test_arena(),
-            "// RUN: mlir-opt %%s -transform-interpreter\n!op = !transform.any_op\n"
-            "func.func @f(%%c: i1, %%n: index, %%v: tensor<4xi8>, %%s: tensor<i8>) -> tensor<i8> {\n"
-            "%%size = index.add %%n, %%n\n"
-            "%%d = linalg.dot ins(%%v, %%v : tensor<4xi8>, tensor<4xi8>) outs(%%s : tensor<i8>) -> tensor<i8>\n"
-            "%%r = scf.if %%c -> tensor<i8> { scf.yield %%d : tensor<i8> } else { scf.yield %%s : tensor<i8> }\n"
-            "return %%r : tensor<i8>\n}\n"
-            "module attributes {transform.with_named_sequence} {\n"
-            "transform.named_sequence @__transform_main(%%root: !op {transform.readonly}) {\n"
-            "%s\ntransform.yield\n}\n}\n", rows[i][0]));
+        test_write(
+            "a.mlir",
+            dt_arena_printf(
+                test_arena(),
+                "// RUN: mlir-opt %%s -transform-interpreter\n!op = !transform.any_op\n"
+                "func.func @f(%%c: i1, %%n: index, %%v: tensor<4xi8>, %%s: tensor<i8>) -> "
+                "tensor<i8> {\n"
+                "%%size = index.add %%n, %%n\n"
+                "%%d = linalg.dot ins(%%v, %%v : tensor<4xi8>, tensor<4xi8>) outs(%%s : "
+                "tensor<i8>) -> tensor<i8>\n"
+                "%%r = scf.if %%c -> tensor<i8> { scf.yield %%d : tensor<i8> } else { scf.yield "
+                "%%s : tensor<i8> }\n"
+                "return %%r : tensor<i8>\n}\n"
+                "module attributes {transform.with_named_sequence} {\n"
+                "transform.named_sequence @__transform_main(%%root: !op {transform.readonly}) {\n"
+                "%s\ntransform.yield\n}\n}\n",
+                rows[i][0]));
         assert_contains(test_expect(125, "difftest run a.mlir --run-lines 2>&1"), rows[i][1]);
     }
 }

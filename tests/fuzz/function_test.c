@@ -6,6 +6,7 @@
 #include "lowering/mlir/modules.h"
 #include "tests/support/support.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const struct dt_function_case *composed(const struct dt_family_scope *scope,
@@ -100,7 +101,8 @@ static void only_passes_in_scope_are_used_each_for_a_stretch(void **state) {
     assert_in_range(changes, 2, 40);
 }
 
-/* Or a script would tile a reduction across threads. The bits are from MLIR's iterator types. */
+/* Or it would tile a reduction across threads, or fuse into one. The bits are from MLIR's iterator
+ * types. */
 static void a_script_knows_which_loops_reduce(void **state) {
     (void)state;
     static const struct {
@@ -120,6 +122,12 @@ static void a_script_knows_which_loops_reduce(void **state) {
             struct dt_arena arena = {0};
             const struct dt_sketch *sketch =
                 dt_sketch(recipe, 22, &(struct dt_family_scope){0}, &choices, &arena);
+            const char *sizes = strstr(sketch->text, "structured.fuse %it");
+            for (int loop = 0; sizes && loop < sketch->subject.loops; loop++) {
+                sizes = strpbrk(sizes, "[,") + 1;
+                if (sketch->subject.reductions >> loop & 1)
+                    assert_int_equal(strtol(sizes, NULL, 10), 0);
+            }
             for (size_t i = 0; i < DT_COUNT(rows); i++) {
                 if (!strstr(sketch->text, rows[i].subject)) continue;
                 assert_int_equal(sketch->subject.reductions, rows[i].reductions);
@@ -134,8 +142,10 @@ static void a_cause_names_only_what_shapes_the_bug(void **state) {
     (void)state;
     static const char *const rows[][3] = {
         {"cse", "%0 = arith.addi\n%1 = math.ceil\n", "cse: arith.addi math.ceil"},
-        {"cse", "scf.parallel {\n%0 = arith.addi\nmemref.store\nscf.reduce\n}", "cse: scf.parallel"},
-        {"transform-interpreter", "%0 = linalg.fill\n%1 = linalg.dot\n%2 = transform.structured.fuse",
+        {"cse", "scf.parallel {\n%0 = arith.addi\nmemref.store\nscf.reduce\n}",
+         "cse: scf.parallel"},
+        {"transform-interpreter",
+         "%0 = linalg.fill\n%1 = linalg.dot\n%2 = transform.structured.fuse",
          "transform-interpreter: transform.structured.fuse"},
         {"transform-interpreter", "%0 = linalg.dot\ntransform.structured.vectorize",
          "transform-interpreter: linalg.dot transform.structured.vectorize"},

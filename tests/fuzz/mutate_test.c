@@ -78,7 +78,7 @@ static void a_mutant_finds_what_its_original_misses(void **state) {
                            "  %z = arith.shrsi %x, %y : i8\n  return %z : i8\n}\n");
     assert_contains(test_expect(0, "chmod +x wrong-opt; "
                                    "difftest run lit.mlir --run-lines --target mlir:./wrong-opt"),
-                    "tested nothing:\n         1  fold\n");
+                    "tested nothing:\n         1  function\n");
     const char *summary = test_expect(
         1,
         "difftest fuzz --from lit.mlir --run-lines --target mlir:./wrong-opt --seed 1 --cases 20");
@@ -96,7 +96,9 @@ static void says_why_nothing_is_mutated(void **state) {
     assert_int_equal(run.status, 125);
     assert_contains(run.errors, "1 under a transform that trusts its caller");
     assert_contains(
-        test_shell("difftest gen --from marked.mlir --passes 'canonicalize{test-convergence}' --cases 1").errors,
+        test_shell(
+            "difftest gen --from marked.mlir --passes 'canonicalize{test-convergence}' --cases 1")
+            .errors,
         "1 to mutate");
     assert_contains(test_shell("difftest fuzz --from gone").errors, "gone: No such file");
     assert_contains(test_shell("difftest fuzz --run-lines").errors, "needs --from");

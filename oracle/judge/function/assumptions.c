@@ -98,7 +98,8 @@ static void take_op(struct dt_assumptions *assumptions, const struct dt_ir_op *o
             text = dt_arena_printf(op->module->arena, "%s %s %s", text, op->attributes.at[i].name,
                                    op->attributes.at[i].text);
     take_signs(assumptions, text, pipeline);
-    if (takes_computed_size(op)) assumptions->unjudged = "a script that takes a size from the function";
+    if (takes_computed_size(op))
+        assumptions->unjudged = "a script that takes a size from the function";
     const struct dt_ir_numbers *sizes = dt_ir_op_ints(op, "static_vector_sizes");
     if (!sizes || sizes->count == 0) return;
     if (assumptions->vectorization_count == DT_MAX_VECTORIZATIONS)

@@ -10,6 +10,9 @@ static const char *const signs[] = {
     "loop.fuse_sibling",
     "tile_using_forall",
     "pipeline_shared_memory_copies",
+    /* So does TileUsingInterface.h; and a full tile fits only if the other operands have one. */
+    "structured.fuse",
+    "structured.promote",
     /* These move operations past each other, and state no check of dependences. */
     "loop.pipeline",
     "loop.unroll_and_jam",

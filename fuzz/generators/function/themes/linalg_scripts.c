@@ -59,8 +59,10 @@ static const char *tile_across_threads(struct dt_builder *b) {
                      sizes.text, handles(b, 2));
 }
 
+/* TileUsingInterface.h: the caller may not fuse an accumulator's producer into a reduction. */
 static const char *tile_and_fuse(struct dt_builder *b) {
-    const struct sizes sizes = some_sizes(b, ANY_LOOPS);
+    const struct sizes sizes = some_sizes(b, PARALLEL_LOOPS);
+    if (sizes.used == 0) return tile(b);
     return dt_phrase(b, "%%tiled:%d = transform.structured.fuse %%it %s[%s] : %s", sizes.used + 1,
                      b->release < 22 ? "" : "tile_sizes ", sizes.text, handles(b, sizes.used + 1));
 }
