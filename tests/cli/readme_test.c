@@ -9,11 +9,11 @@ static void the_demo_ends_with_the_finding_shown(void **state) {
     test_target("mlir-22");
     test_triton_python();
     const char *heading = test_expect(0, "grep -A 1 '^```text' \"$SOURCE/README.md\" | tail -n 1");
-    assert_contains(heading, "tdm mlir-22");
+    assert_contains(heading, "kernel triton-3.6");
     const char *demo =
         test_expect(0, "mkdir build && ln -s \"$BUILD/difftest\" \"$SOURCE/build/venv\" build && "
                        "\"$SOURCE/scripts/demo\" build");
-    assert_contains(demo, "kernel triton-3.6 wrong-value (make_llir: arith.divsi)\n\ncase");
+    assert_contains(demo, "ff2a9dd35696: tdm mlir-22 wrong-value");
     assert_contains(demo, heading);
     assert_contains(demo, "hint: the engine has 0");
 }
@@ -21,6 +21,8 @@ static void the_demo_ends_with_the_finding_shown(void **state) {
 static void each_command_exits_as_its_comment_says(void **state) {
     (void)state;
     test_target("mlir-22");
+    test_triton_python();
+    test_expect(0, "mkdir build && ln -s \"$SOURCE/build/venv\" build");
     char *lines = (char *)test_expect(
         0, "ln -s \"$SOURCE/examples\" . && sed -n 's/^\\$ //p' \"$SOURCE/README.md\"");
     size_t count = 0;
