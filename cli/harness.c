@@ -127,10 +127,12 @@ bool dt_turn_to(struct dt_call *call, const char *usual) {
         call->failing_classes = turn->failing_classes;
         return true;
     }
+    const bool thorough = call->harness.terms.thorough;
     call->harness.target = NULL;
     call->failed_turn = dt_open_target(call, usual, NULL);
-    call->harness.terms.thorough = call->turns.at[0].harness.terms.thorough;
-    if (call->harness.target != NULL) keep_turn(call, usual);
+    call->harness.terms.thorough = thorough;
+    if (call->harness.target == NULL) return false;
+    keep_turn(call, usual);
     struct dt_recorder *recorder = &call->recorder;
     if (call->failed_turn == DT_EXIT_CLEAN && recorder->run.target != NULL)
         call->failed_turn =

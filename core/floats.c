@@ -59,7 +59,7 @@ double dt_float_value(uint64_t bits, struct dt_type type) {
 static uint64_t nan_bits(struct dt_float_format format, uint64_t sign) {
     if (format.specials == DT_NAN_IS_NEGATIVE_ZERO) return sign_bit(format);
     if (format.specials != DT_HAS_INFINITIES) return sign | (sign_bit(format) - 1);
-    return sign | (largest_bits(format) + 1) | UINT64_C(1) << (format.fraction_bits - 1);
+    return sign | (largest_bits(format) + 1) | (UINT64_C(1) << format.fraction_bits) / 2;
 }
 
 static uint64_t overflow_bits(struct dt_float_format format, uint64_t sign) {

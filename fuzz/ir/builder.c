@@ -217,14 +217,6 @@ const struct dt_built *dt_find_built(struct dt_builder *b,
     return found;
 }
 
-static bool is_in(const struct dt_built *value, const void *container) {
-    return value->form->container == *(const enum dt_ir_container *)container;
-}
-
-const struct dt_built *dt_find_in(struct dt_builder *b, enum dt_ir_container container) {
-    return dt_find_built(b, is_in, &container);
-}
-
 static bool has_form(const struct dt_built *value, const void *form) {
     return dt_same_form(value->form, form);
 }

@@ -120,7 +120,6 @@ const char *dt_types_of(struct dt_builder *b, const struct dt_builts *list);
 const struct dt_built *dt_find_built(struct dt_builder *b,
                                      bool (*fits)(const struct dt_built *value, const void *wish),
                                      const void *wish);
-const struct dt_built *dt_find_in(struct dt_builder *b, enum dt_ir_container container);
 
 /* Mostly one in scope; else an input or a constant. */
 const struct dt_built *dt_some(struct dt_builder *b, const struct dt_form *form);

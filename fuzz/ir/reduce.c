@@ -173,7 +173,8 @@ static enum outcome cut_arithmetic(struct edit *edit) {
 }
 
 static enum outcome return_less(struct edit *edit) {
-    if (edit->op != only_return(edit) || edit->choice == edit->op->operands.count) return NO_MORE;
+    const struct dt_ir_op *end = only_return(edit);
+    if (!end || edit->op != end || edit->choice == end->operands.count) return NO_MORE;
     dt_ir_erase_operand(edit->op, edit->choice);
     return EDITED;
 }

@@ -32,7 +32,7 @@ struct shrinker {
     struct dt_case *best;
     size_t budget;
     uint64_t last_saving; /* of weight, by the latest edit of a text; 0 before the first */
-    uint64_t last_gain; /* in weight, of the latest round; 0 before the first */
+    uint64_t last_gain;   /* in weight, of the latest round; 0 before the first */
     struct dt_arena round, trial;
 };
 

@@ -1,5 +1,6 @@
 #include "oracle/interp/meaning.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define DIALECT(name) extern const struct dt_meaning dt_##name##_meanings[];
@@ -25,8 +26,8 @@ static const struct dt_table *rows_by_name(void) {
 const struct dt_meaning *dt_meaning_named(const char *name) {
     const struct dt_meaning *found = dt_table_find(rows_by_name(), name, strlen(name));
     char start[128];
-    for (size_t length = DT_MIN(strlen(name), sizeof start - 1); !found && length > 0; length--) {
-        memcpy(start, name, length);
+    snprintf(start, sizeof start, "%s", name);
+    for (size_t length = strlen(start); !found && length > 0; length--) {
         start[length] = '*';
         found = dt_table_find(rows_by_name(), start, length + 1);
     }

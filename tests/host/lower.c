@@ -16,92 +16,44 @@ const char host_pipeline[] =
     "convert-linalg-to-loops,func.func(lower-vector-mask,lower-vector-multi-reduction),"
     "convert-vector-to-scf{full-unroll},expand-realloc,memref-expand,expand-strided-metadata,"
     "affine-expand-index-ops,lower-affine,convert-complex-to-standard,convert-math-to-funcs,"
-
     "convert-vector-to-llvm,convert-scf-to-cf,convert-math-to-llvm,convert-math-to-libm,"
     "convert-to-llvm,reconcile-unrealized-casts";
-
-#define ANY "!transform.any_op"
-#define OP(name) "!transform.op<\"" name "\">"
-#define FIND(name, type) \
-    "transform.structured.match ops{[\"" name "\"]} in %root : (" ANY ") -> " type "\n"
 
 /* For what the pipeline does not lower. Each part is there only for a program with its word. */
 static const struct {
     const char *word, *lines;
-} scripts
-    [] =
-        {
-            {"linalg.pack",
-             "%pack = " FIND(
-                 "linalg.pack",
-                 OP(
-                     "linalg.pack")) "%p:3 = transform.structured.lower_pack "
-                                     "%pack : (" OP(
-                                         "linalg.pack") ") -> "
-                                                        "(" OP("te"
-                                                               "ns"
-                                                               "or"
-                                                               ".p"
-                                                               "a"
-                                                               "d") ", " OP("tenso"
-                                                                            "r."
-                                                                            "expan"
-                                                                            "d_"
-                                                                            "shap"
-                                                                            "e") ", " OP("linalg."
-                                                                                         "transpos"
-                                                                                         "e") ")"
-                                                                                              "\n"},
-            {"linalg.unpack",
-             "%unpack = " FIND(
-                 "linalg.unpack",
-                 OP(
-                     "linalg.unpack")) "%u:4 = "
-                                       "transform.structured.lower_"
-                                       "unpack %unpack : (" OP(
-                                           "linalg."
-                                           "unpack") ") -> (" OP("tensor.empty") ", " OP("linalg."
-                                                                                         "transpos"
-                                                                                         "e") ","
-                                                                                              " " OP("t"
-                                                                                                     "e"
-                                                                                                     "n"
-                                                                                                     "s"
-                                                                                                     "o"
-                                                                                                     "r"
-                                                                                                     "."
-                                                                                                     "c"
-                                                                                                     "o"
-                                                                                                     "l"
-                                                                                                     "l"
-                                                                                                     "a"
-                                                                                                     "p"
-                                                                                                     "s"
-                                                                                                     "e"
-                                                                                                     "_"
-                                                                                                     "s"
-                                                                                                     "h"
-                                                                                                     "a"
-                                                                                                     "p"
-                                                                                                     "e") ", " OP("tensor.extract_slice") ")\n"},
-            {"linalg.softmax",
-             "%softmax = " FIND(
-                 "linalg.softmax",
-                 ANY) "%s = transform.structured.decompose_interface %softmax : (" ANY ") -> " ANY
-                      "\n"},
-            {"math.clampf",
-             "%g = " FIND("func.func",
-                          ANY) "%h = transform.apply_registered_pass \"math-expand-ops\" "
-                               "with options = {ops = \"clampf\"} to %g : (" ANY ") -> " ANY "\n"},
-            {"FN", "%i = " FIND(
-                       "func.func",
-                       ANY) "%j = transform.apply_registered_pass \"arith-expand\" with options = "
-                            "{\"include-f4e2m1\" = true, \"include-f8e8m0\" = true} to %i : (" ANY
-                            ") -> " ANY "\n"},
-            {"vector.scan",
-             "%f = " FIND("func.func", ANY) "transform.apply_patterns to %f { "
-                                            "transform.apply_patterns.vector.lower_scan } : " ANY
-                                            "\n"},
+} scripts[] = {
+    {"linalg.pack",
+     "%pack = transform.structured.match ops{[\"linalg.pack\"]} in %root\n"
+     "  : (!transform.any_op) -> !transform.op<\"linalg.pack\">\n"
+     "%p:3 = transform.structured.lower_pack %pack : (!transform.op<\"linalg.pack\">)\n"
+     "  -> (!transform.op<\"tensor.pad\">, !transform.op<\"tensor.expand_shape\">,\n"
+     "      !transform.op<\"linalg.transpose\">)\n"},
+    {"linalg.unpack",
+     "%unpack = transform.structured.match ops{[\"linalg.unpack\"]} in %root\n"
+     "  : (!transform.any_op) -> !transform.op<\"linalg.unpack\">\n"
+     "%u:4 = transform.structured.lower_unpack %unpack : (!transform.op<\"linalg.unpack\">)\n"
+     "  -> (!transform.op<\"tensor.empty\">, !transform.op<\"linalg.transpose\">,\n"
+     "      !transform.op<\"tensor.collapse_shape\">, !transform.op<\"tensor.extract_slice\">)\n"},
+    {"linalg.softmax", "%softmax = transform.structured.match ops{[\"linalg.softmax\"]} in %root\n"
+                       "  : (!transform.any_op) -> !transform.any_op\n"
+                       "%s = transform.structured.decompose_interface %softmax\n"
+                       "  : (!transform.any_op) -> !transform.any_op\n"},
+    {"math.clampf",
+     "%g = transform.structured.match ops{[\"func.func\"]} in %root\n"
+     "  : (!transform.any_op) -> !transform.any_op\n"
+     "%h = transform.apply_registered_pass \"math-expand-ops\"\n"
+     "  with options = {ops = \"clampf\"} to %g : (!transform.any_op) -> !transform.any_op\n"},
+    {"FN", "%i = transform.structured.match ops{[\"func.func\"]} in %root\n"
+           "  : (!transform.any_op) -> !transform.any_op\n"
+           "%j = transform.apply_registered_pass \"arith-expand\"\n"
+           "  with options = {\"include-f4e2m1\" = true, \"include-f8e8m0\" = true} to %i\n"
+           "  : (!transform.any_op) -> !transform.any_op\n"},
+    {"vector.scan",
+     "%f = transform.structured.match ops{[\"func.func\"]} in %root\n"
+     "  : (!transform.any_op) -> !transform.any_op\n"
+     "transform.apply_patterns to %f { transform.apply_patterns.vector.lower_scan }\n"
+     "  : !transform.any_op\n"},
 };
 
 /* NULL if it needs none. */
@@ -113,7 +65,7 @@ static const char *with_script(const char *program, struct dt_arena *arena) {
     if (*lines == '\0') return NULL;
     return dt_arena_printf(arena,
                            "%smodule attributes {transform.with_named_sequence} {\n"
-                           "transform.named_sequence @__transform_main(%%root: " ANY
+                           "transform.named_sequence @__transform_main(%%root: !transform.any_op"
                            " {transform.readonly}) {\n%stransform.yield\n}\n}\n",
                            program, lines);
 }

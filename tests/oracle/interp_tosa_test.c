@@ -16,15 +16,16 @@
 #define GRID C("g", "[[1, 2, 3], [4, 5, 6]]", "2x3xi8")
 #define IGNORE "nan_mode = #tosa.nan_mode<IGNORE>"
 #define QUIET "0x7fc00000"
-#define RESCALE(rounding, value, shift)                                                  \
-    C("a", value, "2xi32")                                                               \
-    C("m", "1073741824", "1xi32")                                                        \
-    C("s", shift, "1xi8")                                                                \
-    C("i", "0", "1xi32") C("o", "100", "1xi8")                                           \
-        OP("rescale", "%a, %m, %s, %i, %o",                                              \
-           "scale32 = true, per_channel = false, input_unsigned = false, "               \
-           "output_unsigned = false, rounding_mode = #tosa.rounding_mode<" rounding ">", \
-           "tensor<2xi32>, tensor<1xi32>, tensor<1xi8>, tensor<1xi32>, tensor<1xi8>", "2xi8")
+#define RESCALE(rounding, value, shift)                                              \
+    C("a", value, "2xi32")                                                           \
+    C("m", "1073741824", "1xi32")                                                    \
+    C("s", shift, "1xi8")                                                            \
+    C("i", "0", "1xi32")                                                             \
+    C("o", "100", "1xi8")                                                            \
+    OP("rescale", "%a, %m, %s, %i, %o",                                              \
+       "scale32 = true, per_channel = false, input_unsigned = false, "               \
+       "output_unsigned = false, rounding_mode = #tosa.rounding_mode<" rounding ">", \
+       "tensor<2xi32>, tensor<1xi32>, tensor<1xi8>, tensor<1xi32>, tensor<1xi8>", "2xi8")
 
 static void elements_follow_the_specification(void **state) {
     (void)state;

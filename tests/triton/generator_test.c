@@ -84,7 +84,8 @@ static void a_wrong_kernel_shrinks_to_its_cause_and_keeps_the_hint_that_it_needs
                "tt.store %to, %q : !p\n tt.return }\n");
     test_expect(1, "difftest run k.ttir --target \"triton:$TRITON_PYTHON\" --db k.db");
     assert_contains(test_expect(0, "difftest list --db k.db"), "make_llir: arith.divsi");
-    const char *kept = test_expect(0, "difftest promote --db k.db $(sqlite3 k.db 'select id from findings') >&2; cat corpus/kernel/*");
+    const char *kept = test_expect(0, "difftest promote --db k.db $(sqlite3 k.db 'select id from "
+                                      "findings') >&2; cat corpus/kernel/*");
     assert_contains(kept, "@k(%arg0: !tt.ptr<i32> {tt.divisibility = 16 : i32})");
     assert_null(strstr(kept, "tt.load"));
     assert_null(strstr(kept, "tensor<1024x"));

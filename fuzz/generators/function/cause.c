@@ -62,9 +62,10 @@ const char *dt_function_name_cause(const struct dt_trial *trial, const struct dt
     const char *cause = dt_arena_printf(trial->arena, "%s:", passes_of(function, trial->arena));
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.at[i];
-        const bool is_named = dt_starts_with(name, "transform.")
-                                  ? runs_script && rank_of(name) != FRAMES
-                                  : rank_of(name) == first && !(runs_script && is_any_structured(name, function->ir));
+        const bool is_named =
+            dt_starts_with(name, "transform.")
+                ? runs_script && rank_of(name) != FRAMES
+                : rank_of(name) == first && !(runs_script && is_any_structured(name, function->ir));
         if (is_named && (i == 0 || strcmp(name, names.at[i - 1]) != 0))
             cause = dt_arena_printf(trial->arena, "%s %s", cause, name);
     }

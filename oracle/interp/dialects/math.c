@@ -11,13 +11,12 @@ static double reciprocal_root(double x) {
     return 1 / sqrt(x);
 }
 
+// clang-format off
 #define FUNCTIONS(X)                                                                               \
-    X(acos)                                                                                        \
-    X(acosh)                                                                                       \
-    X(asin)                                                                                        \
-    X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2) X(exp10)        \
-        X(expm1) X(log) X(log10) X(log1p) X(log2) X(reciprocal_root) X(sin) X(sinh) X(tan) X(tanh) \
-            X(sqrt) X(ceil) X(floor) X(round) X(rint) X(trunc)
+    X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(erf) X(erfc)       \
+    X(exp) X(exp2) X(exp10) X(expm1) X(log) X(log10) X(log1p) X(log2) X(reciprocal_root) X(sin)    \
+    X(sinh) X(tan) X(tanh) X(sqrt) X(ceil) X(floor) X(round) X(rint) X(trunc)
+// clang-format on
 #define VARIANT(function) OF_##function,
 #define POINTER(function) function,
 enum { NO_FUNCTION, FUNCTIONS(VARIANT) };

@@ -29,10 +29,9 @@ struct dt_ports dt_ports_of(struct dt_thread *thread, const struct dt_ir_value *
 struct dt_lodging dt_give(struct dt_thread *thread, struct dt_ports *ports,
                           const struct dt_datum *datum);
 
-/* Reads the next of the ports as a datum of that type. `like` is the source's, or NULL in a source.
- */
+/* Reads the next port as a datum of type `own`. `like` is the source's, or NULL in a source. */
 struct dt_datum dt_take(struct dt_thread *thread, struct dt_ports *ports,
-                        const struct dt_ir_type *type, const struct dt_datum *like,
+                        const struct dt_ir_type *own, const struct dt_datum *like,
                         struct dt_lodging *lodging);
 
 struct dt_datum dt_read_lodging(struct dt_thread *thread, const struct dt_lodging *lodging,

@@ -123,7 +123,8 @@ static bool read_shape(const struct dt_argument *argument, int64_t count, struct
         if (open) return DT_FAIL(error, "shape: is needed for %s", type->text);
         *(open = &datum->shape.at[d]) = 1;
     }
-    if (open) *open = count / DT_MAX(dt_datum_count(type, &datum->shape), 1);
+    const int64_t without_open = dt_datum_count(type, &datum->shape);
+    if (open) *open = without_open > 0 ? count / without_open : count;
     const int64_t wanted = dt_datum_count(type, &datum->shape);
     return wanted == count ||
            DT_FAIL(error, "has %" PRId64 " elements, and needs %" PRId64, count, wanted);

@@ -8,7 +8,7 @@ enum { MAX_UNRANKED_RANK = 3 };
 
 /* One extent for every `?`, and one number for every integer. */
 static const struct {
-    int8_t extent, integer;
+    int32_t extent, integer;
 } openings[] = {{2, 1}, {3, 0}, {4, 2}, {4, 4}, {1, 1}, {8, 1}, {5, 3}, {1, 0}, {0, 0}, {16, 2}};
 
 static const struct dt_ir_type *type_of(const struct dt_inputs *inputs, size_t argument) {
@@ -43,7 +43,7 @@ void dt_inputs_start(struct dt_inputs *inputs, const struct dt_ir_op *function,
     uint64_t bits = 0;
     for (size_t i = 0; i < count; i++)
         bits += is_scalar(type_of(inputs, i)) ? dt_ir_scalar_bits(type_of(inputs, i)) : 64;
-    inputs->tries_all = bits <= all_bits;
+    inputs->tries_all = bits <= all_bits && bits < 64;
     inputs->total = inputs->tries_all ? UINT64_C(1) << bits : samples;
 }
 

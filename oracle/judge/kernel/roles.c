@@ -130,7 +130,7 @@ struct dt_kernel_roles dt_kernel_roles_of(const struct dt_ir_op *kernel, struct 
     const struct dt_ir_block *entry = dt_ir_entry(kernel, 0);
     struct dt_kernel_roles roles = {.served = DT_NEW(arena, uint64_t, entry->arguments.count + 1),
                                     .extents.at = DT_NEW(arena, int64_t, MAX_EXTENTS),
-                                                                .sources =
+                                    .sources =
                                         DT_NEW(arena, struct dt_sources, module->value_count + 1)};
     for (size_t i = 0; i < entry->arguments.count; i++) {
         struct dt_sources *own = &roles.sources[entry->arguments.at[i].id];

@@ -17,7 +17,7 @@ struct dt_kernel_roles {
     bool uses_axis[3];
     struct dt_ir_numbers extents; /* of its tensors, above 1; never none */
     struct dt_landmarks landmarks;
-    struct dt_sources *sources;     /* for each value, by its id */
+    struct dt_sources *sources; /* for each value, by its id */
 };
 
 struct dt_kernel_roles dt_kernel_roles_of(const struct dt_ir_op *kernel, struct dt_arena *arena);

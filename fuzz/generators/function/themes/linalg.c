@@ -9,7 +9,8 @@ enum { UNDILATED = DT_OF_FLOATS << 1, UNSTRIDED = DT_OF_FLOATS << 2 }; /* more `
 
 /* A signature has a word for each operand, the result last, and a letter for each dimension. A
  * letter that the result lacks is reduced. H is a window that slides: h * stride + p * dilation; W
- * and D are the same with q and r. A 0 is an extent of 1 that is indexed by 0. Loops are in the order of the result and then the operands, unless they are listed before a colon. */
+ * and D are the same with q and r. A 0 is an extent of 1 that is indexed by 0. Loops are in the
+ * order of the result and then the operands, unless they are listed before a colon. */
 struct space {
     const char *words[MOST_OPERANDS];
     int count;

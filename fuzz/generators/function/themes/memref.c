@@ -83,7 +83,7 @@ static void scratch(struct dt_builder *b) {
         dt_say(b, "memref.store %s, %s", changed->name, DT_PICK(b->choices, places));
         if (control != 0) dt_close_region(b, "}");
     }
-    for (int i = 0; i <= 2 * shape.rank; i++)
+    for (int i = 0; i < (shape.rank ? 3 : 1); i++)
         dt_make(b, dt_scalar_form(b, form->element), "memref.load %s", places[i]);
     if (is_on_heap) dt_say(b, "memref.dealloc %s", local->typed);
 }

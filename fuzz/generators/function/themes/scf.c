@@ -119,8 +119,9 @@ static void perfect_nest(struct dt_builder *b) {
     const int count = dt_roll(b, 2, 3);
     struct range ranges[3];
     struct dt_builts results;
-    for (int i = 0; i < count; i++)
-        ranges[i] = serial_range(b, form, 4);
+    ranges[0] = serial_range(b, form, 4);
+    ranges[1] = serial_range(b, form, 4);
+    if (count > 2) ranges[2] = serial_range(b, form, 4);
     nest_from(b, ranges, count, 0, dt_some_to_carry(b, 0, 2), &results);
 }
 
