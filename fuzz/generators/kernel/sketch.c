@@ -48,6 +48,13 @@ void dt_add_steps(struct dt_kernel_sketch *k, int count) {
     }
 }
 
+void dt_add_step_of(struct dt_kernel_sketch *k, const struct dt_kernel_theme *theme) {
+    const struct dt_kernel_theme *own = k->theme;
+    k->theme = theme;
+    dt_add_steps(k, 1);
+    k->theme = own;
+}
+
 void dt_observe_since(struct dt_kernel_sketch *k, size_t pool_count) {
     int left = MOST_OBSERVED;
     for (size_t i = k->b.pool_count; i-- > pool_count && left > 0;) {

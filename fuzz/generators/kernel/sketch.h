@@ -51,6 +51,7 @@ struct dt_kernel_sketch {
 
 void dt_kernel_begin(struct dt_kernel_sketch *k);
 void dt_add_steps(struct dt_kernel_sketch *k, int count);
+void dt_add_step_of(struct dt_kernel_sketch *k, const struct dt_kernel_theme *theme);
 /* Stores the values that came into scope since the pool had this size, and that nothing uses. */
 void dt_observe_since(struct dt_kernel_sketch *k, size_t pool_count);
 const char *dt_kernel_module(struct dt_kernel_sketch *k);

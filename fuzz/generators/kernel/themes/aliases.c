@@ -41,7 +41,10 @@ static void atomic_apart(struct dt_kernel_sketch *k) {
     dt_val pointers = own_pointers(k, atomic_form(k, SIZE_MAX));
     dt_val old = update(k, pointers, "`add|add|and|or|xor|max|min|umax|umin|exch`");
     if (old->form->container == DT_IR_SCALAR && dt_one_in(&k->b, 2)) dt_spread(k, old, k->tile);
-    if (dt_one_in(&k->b, 4)) ((struct dt_built *)old)->is_used = true;
+    if (dt_one_in(&k->b, 2))
+        dt_add_step_of(k, &dt_kernel_shapes); /* other threads then need the old values */
+    else if (dt_one_in(&k->b, 3))
+        ((struct dt_built *)old)->is_used = true;
 }
 
 /* The old values come in no one order, so nothing uses them. */
@@ -103,9 +106,9 @@ static void update_in_loop(struct dt_kernel_sketch *k) {
     dt_val value = dt_load_from(k, from, dt_maybe_mask(k, form));
     dt_store_to(k, to, dt_mix(b, value, dt_spread(k, turn, form)), NULL);
     if (dt_one_in(b, 3)) barrier(k);
-    /* To ask for stages is to promise that no turn reads what another writes. */
-    dt_close_region(b, "}%s",
-                    !k->is_ttgir && dt_one_in(b, 4) ? " {tt.loop_unroll_factor = 2 : i32}" : "");
+    dt_close_region(b, k->is_ttgir
+                           ? "}"
+                           : "}`|| {tt.loop_unroll_factor = 2 : i32}| {tt.num_stages = 3 : i32}`");
 }
 
 static const struct dt_kernel_step steps[] = {

@@ -114,11 +114,8 @@ static dt_val added(struct dt_kernel_sketch *k, dt_val left, dt_val right) {
 }
 
 static void finish(struct dt_kernel_sketch *k, dt_val sum) {
-    const struct dt_kernel_theme *theme = k->theme;
     if (dt_one_in(&k->b, 4)) added(k, sum, dt_fresh(k, sum->form));
-    k->theme = &dt_kernel_shapes;
-    if (dt_one_in(&k->b, 3)) dt_add_steps(k, 1);
-    k->theme = theme;
+    if (dt_one_in(&k->b, 3)) dt_add_step_of(k, &dt_kernel_shapes);
 }
 
 static void single(struct dt_kernel_sketch *k) {
