@@ -5,7 +5,7 @@ CTEST = ctest --output-on-failure --no-tests=error -j $(JOBS) --test-dir
 MAKEFLAGS += --no-print-directory
 export PATH := $(PATH):$(CURDIR)/build/tools/bin
 
-.PHONY: all run test test-plain test-sanitized lint format bench release install package clean
+.PHONY: all run test test-plain test-sanitized test-wave lint format bench release install package clean
 .NOTPARALLEL:
 
 all:
@@ -30,6 +30,18 @@ test-sanitized:
 	cmake -B build-sanitized -DCMAKE_C_COMPILER=clang -DDIFFTEST_WERROR=ON -DDIFFTEST_SANITIZE=ON
 	cmake --build build-sanitized -j $(JOBS)
 	$(CTEST) build-sanitized --label-exclude slow
+
+# Wave needs PyTorch, which only conda-forge has without CUDA. Set WAVE_PYTHON to use your own.
+WAVE_PYTHON ?= build/wave/bin/python
+build/wave/bin/python:
+	micromamba create -q -y -p $(CURDIR)/build/wave -c conda-forge python=3.11 pip pytorch-cpu
+	build/wave/bin/pip install -q wave-lang==3.9.1 || { rm -rf build/wave; false; }
+
+test-wave: $(WAVE_PYTHON)
+	@scripts/packages build test
+	cmake -B build
+	cmake --build build -j $(JOBS) --target cli_wave_test
+	WAVE_PYTHON=$(abspath $(WAVE_PYTHON)) build/tests/cli_wave_test
 
 lint:
 	@scripts/packages build test lint

@@ -19,7 +19,7 @@
     ROW(SHARD, "shard", "I/N", "try only share I of N; I counts from 0") \
     ROW(RESUME, "resume", NULL, "go on with the store's latest run that fits these options") \
     ROW(GUIDED, "guided", NULL, "let libFuzzer's coverage choose the cases") \
-    ROW(TARGET, "target", "T", "engine (default), fault:ID, mlir, mlir-N, mlir:PATH, triton, triton:PYTHON, exec:COMMAND") \
+    ROW(TARGET, "target", "T", "engine (default), fault:ID, mlir, mlir-N, mlir:PATH, triton, triton:PYTHON, wave, wave:PYTHON, exec:COMMAND") \
     ROW(NAME, "name", "NAME", "the target's name in findings and under `expect`") \
     ROW(PASSES, "passes", "PIPELINE", "the MLIR passes for fold, vector and function cases") \
     ROW(RUN_LINES, "run-lines", NULL, "take each .mlir file's passes from its RUN: lines") \

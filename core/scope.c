@@ -31,20 +31,28 @@ bool dt_key_allows_a_number(const struct dt_key_scope *key) {
     return number_is_allowed(key, nearest_allowed(key, key->min));
 }
 
-/* What entry `i` of the key's `count` must be a multiple of, under `multiple_of`. */
-static int64_t step_of(const struct dt_key_scope *key, const struct dt_case *any, size_t i,
-                       size_t count) {
-    if (key->multiple_of == NULL) return 1;
-    const struct dt_ints *steps = dt_field_in(key->multiple_of, any);
+/* What another list has for entry `i` of a key's `count`, innermost together. */
+static int64_t entry_of(const struct dt_field *list, const struct dt_case *any, size_t i,
+                        size_t count, int64_t fallback) {
+    const struct dt_ints *entries = list ? dt_field_in(list, any) : &(struct dt_ints){0};
     const size_t from_end = count - i;
-    return from_end <= steps->count ? DT_MAX(steps->at[steps->count - from_end], 1) : 1;
+    return from_end <= entries->count ? DT_MAX(entries->at[entries->count - from_end], 1)
+                                      : fallback;
+}
+
+/* The nearest number at or under entry `i` that `below` and `multiple_of` allow. */
+static int64_t fitted(const struct dt_key_scope *key, const struct dt_case *any, int64_t number,
+                      size_t i, size_t count) {
+    if (number == DT_NONE) return number;
+    number = DT_MIN(number, entry_of(key->below, any, i, count, INT64_MAX) - 1);
+    return number - number % entry_of(key->multiple_of, any, i, count, 1);
 }
 
 static void round_to_steps(const struct dt_key_scope *key, struct dt_case *any) {
     size_t count = 0;
     int64_t *numbers = dt_field_numbers(key->field, any, &count);
     for (size_t i = 0; i < count; i++)
-        if (numbers[i] != DT_NONE) numbers[i] -= numbers[i] % step_of(key, any, i, count);
+        numbers[i] = fitted(key, any, numbers[i], i, count);
 }
 
 static uint32_t choice_in(const struct dt_field *field, const struct dt_case *any) {
@@ -140,7 +148,7 @@ static bool key_holds(const struct dt_key_scope *key, const struct dt_case *any)
     const int64_t *numbers = dt_field_numbers(key->field, any, &count);
     for (size_t i = 0; i < count; i++)
         if (!number_is_allowed(key, numbers[i]) ||
-            (numbers[i] != DT_NONE && numbers[i] % step_of(key, any, i, count) != 0))
+            fitted(key, any, numbers[i], i, count) != numbers[i])
             return false;
     const int64_t entries = (int64_t)(key->field->kind == DT_FIELD_PAIRS ? count / 2 : count);
     return entries >= key->min_entries && (key->max_entries == 0 || entries <= key->max_entries) &&

@@ -14,6 +14,7 @@ struct dt_key_scope {
     int64_t min, max, multiple;
     int64_t min_entries, max_entries;   /* of a list; a max of 0 sets no bound */
     const struct dt_field *multiple_of; /* a list whose entries divide these, innermost together */
+    const struct dt_field *below;       /* likewise, one whose entries are greater */
     uint64_t choices; /* for a CHOICE or BOOL, a bit for each value allowed; 0 allows all */
 };
 

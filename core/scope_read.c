@@ -163,15 +163,15 @@ static bool read_choices(struct dt_key_scope *key, const json_t *json, struct dt
     return key->choices != 0 || DT_FAIL(error, "must be null, or a list of the values allowed");
 }
 
-static bool read_multiple_of(struct dt_key_scope *key, const json_t *json,
-                             const struct dt_record *record, struct dt_error *error) {
+static bool read_other_list(const struct dt_key_scope *key, const json_t *bounds, const char *name,
+                            const struct dt_record *record, const struct dt_field **list,
+                            struct dt_error *error) {
+    const json_t *json = json_object_get(bounds, name);
     if (json == NULL) return true;
-    key->multiple_of =
-        json_is_string(json) ? dt_record_find(record, json_string_value(json)) : NULL;
-    return (key->multiple_of != NULL && key->multiple_of->kind == DT_FIELD_INTS &&
-            key->field->kind == DT_FIELD_INTS) ||
-           DT_FAIL(error,
-                   "multiple_of: is for a list of numbers, and names another, such as \"tile\"");
+    *list = json_is_string(json) ? dt_record_find(record, json_string_value(json)) : NULL;
+    return (*list != NULL && (*list)->kind == DT_FIELD_INTS && key->field->kind == DT_FIELD_INTS) ||
+           DT_FAIL(error, "%s: is for a list of numbers, and names another, such as \"tile\"",
+                   name);
 }
 
 static bool read_bounds(struct dt_key_scope *key, const json_t *json, struct dt_error *error) {
@@ -185,7 +185,7 @@ static bool read_bounds(struct dt_key_scope *key, const json_t *json, struct dt_
         {DT_FIELD(struct dt_key_scope, max_entries, INT), .min = 1, .max = DT_MAX_RANK},
     };
     static const struct dt_record bounds = DT_RECORD(struct dt_key_scope, fields);
-    static const char *const read_apart[] = {"multiple_of", NULL};
+    static const char *const read_apart[] = {"multiple_of", "below", NULL};
     if (!dt_record_read(&bounds, json, read_apart, key, NULL, error)) return false;
     if (key->or_default && (key->field->flags & DT_REQUIRED))
         return DT_FAIL(error, "or_default: the key has no default");
@@ -215,7 +215,8 @@ static bool read_key(struct dt_key_scope *key, const json_t *json, const struct 
     if (kind == DT_FIELD_RECORD || kind == DT_FIELD_TEXT || kind == DT_FIELD_STRING)
         return DT_FAIL(error, "can only be null");
     return read_bounds(key, json, error) &&
-           read_multiple_of(key, json_object_get(json, "multiple_of"), record, error);
+           read_other_list(key, json, "multiple_of", record, &key->multiple_of, error) &&
+           read_other_list(key, json, "below", record, &key->below, error);
 }
 
 static bool add_key(struct dt_scope *scope, const char *name, const json_t *json,

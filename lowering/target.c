@@ -6,6 +6,7 @@
 #include "lowering/faults/faults.h"
 #include "lowering/mlir/mlir.h"
 #include "lowering/triton/triton.h"
+#include "lowering/wave/wave.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +45,8 @@ static const struct {
     {"mlir:", true, dt_mlir_open},       {"exec:", true, dt_exec_open},
     {"answers:", true, dt_answers_open}, {"triton", false, dt_triton_open},
     {"triton-", true, dt_triton_open},   {"triton:", true, dt_triton_open},
+    {"wave", false, dt_wave_open},       {"wave-", true, dt_wave_open},
+    {"wave:", true, dt_wave_open},
 };
 
 enum dt_opening dt_target_open(const struct dt_target_options *options, struct dt_target **target,
@@ -64,7 +67,7 @@ enum dt_opening dt_target_open(const struct dt_target_options *options, struct d
     dt_error_set(
         error,
         "unknown target \"%.64s\"; it is engine, fault:ID, mlir, mlir-MAJOR, mlir:PATH, triton, "
-        "triton:PYTHON or exec:COMMAND",
+        "triton:PYTHON, wave, wave:PYTHON or exec:COMMAND",
         options->spec);
     return DT_NO_SUCH_TARGET;
 }

@@ -56,6 +56,7 @@ enum dt_exit dt_targets_command(struct dt_call *call) {
                found.count > 0 ? "the newest of those"
                                : "not found; on Debian, install mlir-22-tools and llvm-22");
     put_python_target(call, "triton", "triton");
+    put_python_target(call, "wave", "wave-lang");
     if (!DT_GIVEN(call, JSON))
         puts("fault:ID      the engine with a past bug put back; see `difftest faults`\n"
              "exec:COMMAND  any program that reads a case a line and writes an answer a line");

@@ -85,6 +85,7 @@ static const struct dt_field program_fields[] = {
     {PROGRAM(lane_bytes, INT), .flags = DT_REQUIRED},
     {PROGRAM(swizzle, RECORD), .flags = DT_NULLABLE, .record = &swizzle_record},
     {PROGRAM(loads, RECORDS), .flags = DT_REQUIRED, .record = &load_record},
+    {PROGRAM(reads, NUMBERS), .flags = DT_QUIET | DT_NULL_ENTRIES, .min = DT_ANY_SIGN},
 };
 
 const struct dt_family dt_gather_family = {

@@ -55,6 +55,7 @@ struct dt_gather_program {
     int64_t lane_bytes; /* that each lane of each load reads */
     struct dt_gather_swizzle swizzle;
     DT_LIST(struct dt_gather_load) loads; /* each load of each wave, waves innermost */
+    DT_LIST(int64_t) reads; /* as in struct dt_tdm_program; only for elements of whole bytes */
 };
 
 #endif

@@ -62,6 +62,8 @@ static const struct dt_field program_fields[] = {
     {DT_FIELD(struct dt_tdm_program, pad_every, INT)},
     {DT_FIELD(struct dt_tdm_program, descriptors, CUSTOM), .flags = DT_REQUIRED,
      .read = read_descriptors, .write = write_descriptors},
+    {DT_FIELD(struct dt_tdm_program, reads, NUMBERS), .flags = DT_QUIET | DT_NULL_ENTRIES,
+     .min = DT_ANY_SIGN},
 };
 
 const struct dt_family dt_tdm_family = {

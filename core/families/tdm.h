@@ -32,6 +32,9 @@ struct dt_tdm_program {
     int64_t lds_bytes;                 /* allocated at the case's lds_address */
     int64_t pad, pad_every;            /* as kept; 0 and 0 if none */
     struct dt_descriptors descriptors; /* one a wave: groups 0 to 3 in order */
+    /* Empty, unless the readers follow no layout. Entry i is a byte of the allocation from which
+     * one takes element i of the tile, modulo its size; or DT_NONE. */
+    DT_LIST(int64_t) reads;
 };
 
 #endif

@@ -2,6 +2,7 @@
 #include "oracle/machine/gather.h"
 #include "oracle/compare.h"
 #include "oracle/judge/reach.h"
+#include "oracle/judge/reads.h"
 #include "oracle/reference/gather.h"
 #include "oracle/reference/tensor.h"
 
@@ -230,6 +231,11 @@ static void judge(struct dt_trial *trial, const void *any_program) {
     struct dt_comparison *comparison = new_comparison(trial, program);
     if (!expect(trial, program, &comparison->expected)) return;
     run(program, 8 / dt_gather_grain_bits(case_of(trial)->type), &comparison->actual);
+    if (program->reads.count > 0 && case_of(trial)->type.bits % 8 == 0) {
+        dt_judge_reads(trial, comparison, &case_of(trial)->window, 0, program->reads.at,
+                       program->reads.count);
+        return;
+    }
     if (!dt_compare(trial, comparison) || trial->legality.broken != 0) return;
     judge_waste(trial, program);
     if (trial->verdict.outcome == DT_AGREE && !trial->legality.may_refuse &&

@@ -2,6 +2,7 @@
 #include "oracle/machine/tdm.h"
 #include "oracle/compare.h"
 #include "oracle/judge/reach.h"
+#include "oracle/judge/reads.h"
 #include "oracle/reference/tdm.h"
 #include "oracle/reference/tensor.h"
 
@@ -216,6 +217,11 @@ static void judge(struct dt_trial *trial, const void *any_program) {
     if (!allocation_holds(trial, program) || !has_meaning(trial, padding) ||
         !run_descriptors(trial, &program->descriptors, comparison))
         return;
+    if (program->reads.count > 0) {
+        dt_judge_reads(trial, comparison, &case_of(trial)->window, case_of(trial)->global_address,
+                       program->reads.at, program->reads.count);
+        return;
+    }
     expect(trial, padding, comparison);
     if (dt_compare(trial, comparison) && trial->legality.broken == 0) judge_waste(trial, program);
 }

@@ -80,7 +80,7 @@ static void bind_lane(struct dt_thread *thread, struct dt_ir_numbers values) {
         if (!facts->is_needed) continue;
         if (dt_is_in_lds(argument->type) && argument->type->container == DT_IR_MEMREF)
             dt_define_lds(thread, argument);
-        else if (facts->origins == DT_FROM_SOURCE)
+        else if (facts->origins & (DT_FROM_SOURCE | DT_FROM_COPY))
             dt_define_source(thread, argument);
         else if (is_integer && next <= values.count)
             dt_set_number(thread, argument, values.at[next - 1]);
@@ -94,7 +94,7 @@ static void bind_lane(struct dt_thread *thread, struct dt_ir_numbers values) {
 static const struct dt_wave_op *row_of(struct dt_wave *wave) {
     const struct dt_load_family *family = dt_reading_of(wave->thread)->family;
     const struct dt_wave_op *const tables[] = {family->loads, family->descriptors,
-                                               dt_kernel_wave_ops};
+                                               dt_kernel_wave_ops, dt_reader_wave_ops};
     const struct dt_wave_op *row = NULL;
     for (size_t i = 0; !row && i < DT_COUNT(tables); i++)
         row = dt_row_named(tables[i], wave->op->name);
@@ -161,6 +161,7 @@ static void read_kernel(void *context) {
     reading->family->describe(reading);
     dt_told(reading, "difftest.lds_offset", &reading->lds_offset, 1);
     const int64_t waves = count_waves(reading);
+    if (dt_told_text(reading, "difftest.copy")) dt_expect_readers(reading);
     dt_slice_kernel(reading);
 
     const struct dt_gpu_launch launch = {reading->kernel};
@@ -180,6 +181,7 @@ static void read_kernel(void *context) {
     dt_told(reading, "difftest.lds_bytes", &reading->lds_bytes, 1);
     reading->lds_bytes = DT_MAX(reading->lds_bytes, 0);
     reading->family->finish(reading);
+    if (reading->reads) dt_follow_readers(reading);
 }
 
 static struct dt_answer answer_of(struct job *job, const char *text, struct dt_world *world) {

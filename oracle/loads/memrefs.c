@@ -46,13 +46,16 @@ static int64_t allocation_bytes(const struct dt_memref *memref, int64_t offset) 
     return dt_program_number(DT_MAX((bits + 7) / 8, 0));
 }
 
-/* What the type leaves open comes from the case. A memref starts at the tensor's first element. */
+/* What the type leaves open comes from the case. A memref starts at the tensor's first element.
+ * The copy is row-major, at address 0. */
 void dt_define_source(struct dt_thread *thread, const struct dt_ir_value *value) {
     struct dt_reading *reading = dt_reading_of(thread);
     const struct dt_ir_type *type = value->type;
+    const bool is_copy = reading->facts[value->id].origins & DT_FROM_COPY;
+    const int64_t address = is_copy ? 0 : reading->address;
     if (type->container != DT_IR_MEMREF) {
         const unsigned width = type->container == DT_IR_OPAQUE ? 64 : type->element.bits;
-        dt_set_element(thread, value, dt_exact(reading->address, width));
+        dt_set_element(thread, value, dt_exact(address, width));
         return;
     }
     struct dt_ints sizes = type->shape, strides = type->strides;
@@ -60,14 +63,14 @@ void dt_define_source(struct dt_thread *thread, const struct dt_ir_value *value)
         sizes.count == reading->window->shape.count && type->element.bits == reading->type.bits;
     for (size_t k = 0; is_alike && k < sizes.count; k++) {
         if (sizes.at[k] == DT_NONE) sizes.at[k] = reading->window->shape.at[k];
-        if (strides.at[k] == DT_NONE) strides.at[k] = reading->window->strides.at[k];
+        if (strides.at[k] == DT_NONE && !is_copy) strides.at[k] = reading->window->strides.at[k];
     }
     struct dt_memref memref = memref_of_type(thread, type, sizes, strides);
     const dt_wide offset_bits = (dt_wide)reading->offset * reading->type.bits;
     if (type->offset == DT_NONE) memref.offset = (int64_t)(offset_bits / type->element.bits);
     const dt_wide shift_bits = offset_bits - (dt_wide)memref.offset * type->element.bits;
     if (shift_bits % 8 != 0) dt_give_up(reading, "a source that does not start a byte");
-    memref.allocated = memref.aligned = (uint64_t)(reading->address + shift_bits / 8);
+    memref.allocated = memref.aligned = (uint64_t)(address + shift_bits / 8);
     give(thread, value, &memref);
 }
 
@@ -126,8 +129,7 @@ void dt_cast_to_buffer(struct dt_thread *thread, const struct dt_ir_op *op) {
     give(thread, op->results.at, &memref);
 }
 
-/* Of the memref, or of the nearest with rows that it was flattened from. */
-static int64_t pitch_bits_of(struct dt_thread *thread, const struct dt_ir_value *value) {
+int64_t dt_pitch_bits(struct dt_thread *thread, const struct dt_ir_value *value) {
     for (; value->type->container == DT_IR_MEMREF; value = value->op->operands.at[0]) {
         dt_spend(thread, 1);
         const struct dt_memref memref = dt_memref_of(thread, dt_lane_slot(thread, value, false));
@@ -151,7 +153,7 @@ struct dt_copy_ends dt_copy_ends_of(struct dt_thread *thread, const struct dt_ir
         dt_element_address(thread, op, 0, lds - 1),
         wrapping(dt_element_address(thread, op, lds, op->operands.count - lds - 1),
                  reading->lds_offset, -1)};
-    if (reading->pitch_bits == 0) reading->pitch_bits = pitch_bits_of(thread, op->operands.at[lds]);
+    if (reading->pitch_bits == 0) reading->pitch_bits = dt_pitch_bits(thread, op->operands.at[lds]);
     const uint64_t allocated = (uint64_t)dt_known_operand(thread, op, 0);
     if (allocated >= RANGE_MARK && allocated - RANGE_MARK < reading->ranges.count)
         ends.range = &reading->ranges.at[allocated - RANGE_MARK];

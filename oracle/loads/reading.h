@@ -7,7 +7,12 @@
 #include "oracle/interp/layout.h"
 
 /* What a value is computed from, a bit each. */
-enum { DT_FROM_SOURCE = 1, DT_FROM_OTHER_TENSOR = 2, DT_FROM_FIRST_ALLOCATION = 4 };
+enum {
+    DT_FROM_SOURCE = 1,
+    DT_FROM_OTHER_TENSOR = 2,
+    DT_FROM_COPY = 4,
+    DT_FROM_FIRST_ALLOCATION = 8
+};
 
 struct dt_value_facts {
     uint64_t origins;
@@ -43,6 +48,11 @@ struct dt_reading {
     int64_t lds_bytes, lds_offset;
     int64_t pitch_bits; /* of the destination; 0 if it has no rows */
     DT_LIST(struct dt_buffer_range) ranges;
+
+    /* NULL without difftest.copy. As a program's `reads`, with two entries for each element: its
+     * first reader's, and that of one who differs. */
+    int64_t *reads;
+    int64_t read_pitch_bits;
 };
 
 struct dt_load_family {
@@ -114,11 +124,24 @@ void dt_cast_to_buffer(struct dt_thread *thread, const struct dt_ir_op *op);
 int64_t dt_element_address(struct dt_thread *thread, const struct dt_ir_op *op, size_t memref,
                            size_t count);
 
+/* Of the memref, or of the nearest with rows that it was flattened from; else 0. */
+int64_t dt_pitch_bits(struct dt_thread *thread, const struct dt_ir_value *value);
+
 /* The operands of amdgpu's copies are a memref, its indices, an LDS memref and its indices. */
 struct dt_copy_ends {
     int64_t source, lds;
     const struct dt_buffer_range *range; /* or NULL */
 };
 struct dt_copy_ends dt_copy_ends_of(struct dt_thread *thread, const struct dt_ir_op *op);
+
+/* ---- readers.c ---- */
+
+/* Reads of the tile and stores to its copy; a row's variant says which. */
+extern const struct dt_wave_op dt_reader_wave_ops[];
+
+void dt_expect_readers(struct dt_reading *reading);
+
+/* Gives the program the padding and the swizzle that the readers were seen to expect. */
+void dt_follow_readers(struct dt_reading *reading);
 
 #endif

@@ -62,12 +62,13 @@ static bool touches_no_memory(const struct slice *slice, const struct dt_ir_op *
 /* Past the last bit, allocations share it. */
 static uint64_t new_allocation(struct slice *slice) {
     const unsigned number = slice->allocations++;
-    return (uint64_t)DT_FROM_FIRST_ALLOCATION << DT_MIN(number, 61U);
+    return (uint64_t)DT_FROM_FIRST_ALLOCATION << DT_MIN(number, 60U);
 }
 
 static void mark_arguments(struct slice *slice) {
     const struct dt_ir_block *entry = dt_ir_entry(slice->reading->kernel, 0);
-    int64_t source = 0;
+    int64_t source = 0, copy = DT_NONE;
+    dt_told(slice->reading, "difftest.copy", &copy, 1);
     dt_told(slice->reading, "difftest.source", &source, 1);
     for (size_t i = 0; i < entry->arguments.count; i++) {
         const struct dt_ir_type *type = entry->arguments.at[i].type;
@@ -76,6 +77,8 @@ static void mark_arguments(struct slice *slice) {
             *origins = new_allocation(slice);
         else if ((int64_t)i == source)
             *origins = DT_FROM_SOURCE;
+        else if ((int64_t)i == copy)
+            *origins = DT_FROM_OTHER_TENSOR | DT_FROM_COPY;
         else if (is_address(type))
             *origins = DT_FROM_OTHER_TENSOR;
     }
@@ -179,12 +182,24 @@ static void settle(struct slice *slice, bool goes_backward) {
 
 /* ---- Cutting ---- */
 
+/* Whether it is such an access of the readers', and is given a value with one of these origins. */
+static bool is_followed(const struct slice *slice, const struct dt_ir_op *op, enum dt_access access,
+                        uint64_t origins) {
+    const struct dt_wave_op *row = dt_row_named(dt_reader_wave_ops, op->name);
+    if (!slice->reading->reads || !row || row->variant != (int32_t)access) return false;
+    for (size_t i = 0; i < op->operands.count; i++)
+        if (op->operands.at[i]->type->container == DT_IR_MEMREF)
+            return facts_of(slice, op->operands.at[i])->origins & origins;
+    return false;
+}
+
 static void keep_the_source_loads(struct slice *slice) {
     struct dt_reading *reading = slice->reading;
     bool has_any = false;
     for (struct entry *entry = slice->entries.at; entry < slice->entries.at + slice->entries.count;
          entry++) {
         const struct dt_ir_op *op = entry->op;
+        entry->is_kept = is_followed(slice, op, DT_WRITES, DT_FROM_COPY);
         if (!entry->is_load || op->operands.count == 0 ||
             facts_of(slice, op->operands.at[0])->origins & DT_FROM_OTHER_TENSOR)
             continue;
@@ -217,7 +232,8 @@ static void check(const struct slice *slice, const struct entry *entry) {
         is_sound = entry->is_kept || !is_given_the_tile(slice, op) ||
                    dt_told_text(slice->reading, "difftest.lds_bytes");
     else if (only_reads(op))
-        is_sound &= !entry->is_kept;
+        is_sound &=
+            !entry->is_kept || is_followed(slice, op, DT_READS, slice->reading->destination);
     else if (is_given_the_tile(slice, op) && (op->next || entry->parent != 0))
         is_sound &= touches_no_memory(slice, op);
     if (!is_sound) dt_give_up(slice->reading, op->name);

@@ -117,7 +117,7 @@ static void load_described(struct dt_wave *wave) {
 /* Groups that the operation leaves out are zero. An intrinsic has the cache policy after them. */
 static void load_encoded(struct dt_wave *wave) {
     struct dt_reading *reading = dt_reading_of(wave->thread);
-    if (!dt_told_text(reading, "difftest.lds_bytes"))
+    if (reading->destination == 0 && !dt_told_text(reading, "difftest.lds_bytes"))
         dt_give_up(reading, "descriptor words without difftest.lds_bytes");
     struct dt_descriptor *descriptor = new_descriptor(reading);
     descriptor->word_count = DT_MAX_DESCRIPTOR_WORDS;

@@ -79,15 +79,17 @@ static void a_derived_key_follows_the_keys_that_a_scope_moves(void **state) {
 
 static void lists_keep_their_length_and_their_grid(void **state) {
     (void)state;
-    const json_t *cases = cases_in("{'keys':{'origin':{'multiple_of':'tile'},'tile':{'min':1,'min_"
-                                   "entries':2,'max_entries':2}}}",
-                                   "tdm");
+    const json_t *cases =
+        cases_in("{'keys':{'origin':{'multiple_of':'tile','below':'shape'},"
+                 "'shape':{'min':1},'tile':{'min':1,'min_entries':2,'max_entries':2}}}",
+                 "tdm");
     size_t moved = 0;
     for (size_t i = 0; i < CASES; i++) {
         assert_int_equal(json_array_size(key_of(cases, i, "tile")), 2);
         for (size_t axis = 0; axis < 2; axis++) {
             const int64_t origin = number(json_array_get(key_of(cases, i, "origin"), axis));
             assert_int_equal(origin % number(json_array_get(key_of(cases, i, "tile"), axis)), 0);
+            assert_true(origin < number(json_array_get(key_of(cases, i, "shape"), axis)));
             moved += origin != 0;
         }
     }

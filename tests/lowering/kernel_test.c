@@ -220,6 +220,32 @@ static void gather_kernel_is_judged(void **state) {
         "gather.mlir", variants, DT_COUNT(variants));
 }
 
+static void readers_show_the_layout(void **state) {
+    (void)state;
+    static const struct variant gathers[] = {
+        {"as written", .verdict = "agree"},
+        {"the readers drop the xor", "%tile[%row, %swizzled]", "%tile[%row, %plain]",
+         "wrong-value"},
+        {"the copy drops the xor", "[%tensor_row, %swizzled]", "[%tensor_row, %plain]",
+         "wrong-value"},
+        {"a wrong word is not taken", "copy = 1",
+         "copy = 1, difftest.swizzle = array<i64: 8, 2>, difftest.pitch = 40", "agree"},
+        {"the readers are not followed", "difftest.copy", "unrelated.copy", "wrong-value"},
+        {"all read one row", "%tile[%row, %swizzled]", "%tile[%c0, %swizzled]", "wrong-value",
+         "reader"},
+        {"a right layout that cannot be declared", "((s0 floordiv 8) mod 4)",
+         "(((s0 floordiv 8) * 3) mod 8)", "unsupported", "readers that follow no one layout"},
+        {"some elements are not copied", "%tensor_row, %c14", "%row, %c4", "unsupported",
+         "a copy of only part of the tile"},
+        {"the data is changed on its way", "%read = vector.load %tile[%row, %swizzled] : !tile, ",
+         "%read = arith.constant dense<1.0> : ", "unsupported",
+         "a copy of what was not read from the tile"},
+    };
+    check_variants("{'family':'gather','device':'gfx950','type':'f32','shape':[14,32],"
+                   "'origin':[8,0],'tile':[8,32],'swizzle':true}",
+                   "gather_readers.mlir", gathers, DT_COUNT(gathers));
+}
+
 static void xevm_kernel_is_judged(void **state) {
     (void)state;
     static const struct variant variants[] = {
@@ -360,6 +386,7 @@ int main(void) {
         cmocka_unit_test(descriptor_words_are_judged_in_each_form),
         cmocka_unit_test(five_groups_in_generic_form_need_no_tool),
         cmocka_unit_test(gather_kernel_is_judged),
+        cmocka_unit_test(readers_show_the_layout),
         cmocka_unit_test(xevm_kernel_is_judged),
         cmocka_unit_test(xegpu_kernel_is_judged),
         cmocka_unit_test(operations_give_their_documented_values),
