@@ -60,6 +60,11 @@ static void store_in_lane(struct dt_thread *thread, const struct dt_ir_op *op) {
     const size_t mask = mask_place(op, memref);
     const int64_t first = dt_element_address(thread, op, memref, mask - memref - 1) /
                           element_bytes(thread, type, stored);
+    /* A row past the copy's last is no row of the next matrix. */
+    const struct dt_memref copy = dt_memref_of(thread, dt_operand(thread, op, memref));
+    for (size_t k = 0; k + 1 < copy.sizes.count; k++)
+        if ((uint64_t)dt_known_operand(thread, op, memref + 1 + k) >= (uint64_t)copy.sizes.at[k])
+            return;
     dt_spend(thread, stored->count);
     for (size_t i = 0; i < stored->count; i++) {
         if (is_masked && !dt_known(thread, dt_operand(thread, op, mask), i)) continue;

@@ -32,7 +32,7 @@ static void the_kernel_that_the_driver_answers_with_is_judged(void **state) {
     assert_string_equal(test_expect(0,
                                     "chmod +x python && difftest run cases.jsonl --json --target "
                                     "wave:./python | jq -j '.verdict + \" \"'"),
-                        "agree out-of-bounds unsupported ");
+                        "agree wrong-value unsupported ");
 }
 
 static void the_corpus_does_as_expected(void **state) {

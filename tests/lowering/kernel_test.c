@@ -235,6 +235,12 @@ static void readers_show_the_layout(void **state) {
          "reader"},
         {"a right layout that cannot be declared", "((s0 floordiv 8) mod 4)",
          "(((s0 floordiv 8) * 3) mod 8)", "unsupported", "readers that follow no one layout"},
+        {"a store past the end of a row of rows", "  return",
+         "%halves = memref.expand_shape %result [[0, 1], [2]] output_shape [2, 7, 32]\n"
+         ": !tensor into memref<2x7x32xf32>\n"
+         "vector.store %read, %halves[%c0, %c8, %plain] : memref<2x7x32xf32>, "
+         "vector<4xf32>\nreturn",
+         "agree"},
         {"some elements are not copied", "%tensor_row, %c14", "%row, %c4", "unsupported",
          "a copy of only part of the tile"},
         {"the data is changed on its way", "%read = vector.load %tile[%row, %swizzled] : !tile, ",
