@@ -197,9 +197,13 @@ static enum dt_exit conclude(struct run *run, const struct dt_tally *tally) {
         run->has_bad_input)
         return DT_EXIT_BAD_INPUT;
     if (run->has_failure) return DT_EXIT_FINDINGS;
-    if (totals.judged > 0) return DT_EXIT_CLEAN;
+    /* No rule says which kernels must be refused, so a refusal of one shows nothing. */
+    const uint64_t refused_kernels = dt_tally_totals(tally, dt_kernel_family.id).of[DT_REFUSED];
+    if (totals.judged > refused_kernels) return DT_EXIT_CLEAN;
     dt_error_set(&call->error, "no case was judged: %s",
-                 totals.cases > 0 ? "all were unsupported" : "none was found");
+                 refused_kernels > 0 ? "no kernel was compiled"
+                 : totals.cases > 0  ? "all were unsupported"
+                                     : "none was found");
     return DT_EXIT_CANNOT_RUN;
 }
 

@@ -67,7 +67,7 @@ static struct dt_target *open_server(const struct dt_target *subject, bool symbo
                                    subject->is_built_in ? subject->options.spec : "");
     struct dt_target *server = NULL;
     struct dt_error error;
-    if (dt_target_open(&options, &server, &error) != DT_OPENED) dt_give_up(&error);
+    if (dt_target_open(&options, &server, &error) != DT_OPENED) dt_stop_fuzzer(&error);
     return server;
 }
 

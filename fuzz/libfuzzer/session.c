@@ -46,11 +46,11 @@ void dt_session_start(struct dt_session *session, const struct dt_settings *sett
     if (settings->store_path != NULL) {
         recorder->store = dt_store_open(settings->store_path,
                                         settings->is_driven ? DT_TO_READ : DT_TO_FILL, &error);
-        if (recorder->store == NULL) dt_give_up(&error);
+        if (recorder->store == NULL) dt_stop_fuzzer(&error);
     }
     if (!dt_ledger_load(&recorder->ledger, target->name, recorder->store, &settings->baseline,
                         &error))
-        dt_give_up(&error);
+        dt_stop_fuzzer(&error);
 }
 
 void dt_session_save(struct dt_session *session) {
@@ -61,7 +61,7 @@ void dt_session_save(struct dt_session *session) {
         dt_counts_write(stdout, &recorder->ledger, &recorder->tally);
         fflush(stdout);
     } else if (!dt_recorder_save(recorder)) {
-        dt_give_up(&recorder->failure);
+        dt_stop_fuzzer(&recorder->failure);
     }
 }
 
@@ -92,7 +92,7 @@ void dt_session_try(struct dt_session *session, const struct dt_harness *harness
     struct dt_attempt attempt;
     struct dt_error error;
     struct dt_match match;
-    if (!dt_attempt(harness, any, &attempt, arena, &error)) dt_give_up(&error);
+    if (!dt_attempt(harness, any, &attempt, arena, &error)) dt_stop_fuzzer(&error);
     if (dt_stop_requested() ||
         !dt_triage(&triage, &attempt, &(struct dt_origin){"", -1, ""}, &match))
         return;

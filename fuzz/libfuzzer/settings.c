@@ -55,7 +55,7 @@ static const struct {
     [HELP] = {"help", "", "print this help; -help=1 prints libFuzzer's"},
 };
 
-void dt_give_up(const struct dt_error *error) {
+void dt_stop_fuzzer(const struct dt_error *error) {
     fprintf(stderr, "difftest: %s\n", error->text);
     _exit(2);
 }
@@ -155,10 +155,10 @@ void dt_settings_read(struct dt_settings *settings, int count, char **words) {
     for (int i = 1; i < count; i++)
         if (dt_starts_with(words[i], "--") &&
             !take_option(words[i] + 2, given, &settings->arena, &error))
-            dt_give_up(&error);
+            dt_stop_fuzzer(&error);
     if (given[HELP] != NULL) {
         put_help();
         exit(0);
     }
-    if (!apply(settings, given, &error)) dt_give_up(&error);
+    if (!apply(settings, given, &error)) dt_stop_fuzzer(&error);
 }

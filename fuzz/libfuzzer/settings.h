@@ -22,6 +22,6 @@ struct dt_settings {
 void dt_settings_read(struct dt_settings *settings, int count, char **words);
 
 /* Prints the error and exits with status 2. */
-_Noreturn void dt_give_up(const struct dt_error *error);
+_Noreturn void dt_stop_fuzzer(const struct dt_error *error);
 
 #endif

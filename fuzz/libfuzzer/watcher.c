@@ -68,7 +68,7 @@ struct dt_target *dt_watch(const struct dt_settings *settings) {
     if (child < 0) {
         struct dt_error error;
         dt_error_set(&error, "cannot start the fuzzer's process: %s", strerror(errno));
-        dt_give_up(&error);
+        dt_stop_fuzzer(&error);
     }
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);

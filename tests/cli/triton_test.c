@@ -157,6 +157,9 @@ static void an_assertion_is_a_crash_and_a_rejection_is_no_finding(void **state) 
         assert_string_equal(test_text(json_array_get(lines, i), "verdict"), wanted[i][0]);
         assert_contains(test_text(json_array_get(lines, i), "detail"), wanted[i][1]);
     }
+    test_write("typo.ttir", "tt.nothing");
+    assert_contains(test_expect(125, "difftest run typo.ttir" TRITON " 2>&1"),
+                    "no kernel was compiled");
 }
 
 static void a_signal_inside_a_pass_is_a_crash_that_names_the_pass(void **state) {
