@@ -24,6 +24,7 @@ static const struct {
      "vector.insertelement vector.matrix_multiply vector.splat"},
     {"only the reader of LLVM IR makes it",
      "llvm.intr.canonicalize llvm.intr.fptosi.sat llvm.intr.fptoui.sat"},
+    {"only IREE has it", "util.call util.return"},
     {"the host has no scalable vectors",
      "llvm.intr.vscale vector.scalable.extract vector.scalable.insert vector.vscale"},
     {"it ends the run", "llvm.intr.trap llvm.unreachable ub.unreachable"},
