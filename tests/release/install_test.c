@@ -21,6 +21,10 @@ static void check_installation(void) {
         "cd \"$PREFIX\" && ls include/difftest.h share/doc/difftest/copyright "
         "share/doc/difftest/docs/guided.md "
         "share/difftest/examples/linked/lowering.c && find . -name difftest-config.cmake | grep .");
+    test_target("mlir-22");
+    assert_contains(installed(1, "difftest run \"$PREFIX/share/difftest/examples/mlir\" "
+                                 "--target mlir --passes scf-for-loop-peeling"),
+                    "result 0 must be 0 but is 1");
     test_triton_python();
     assert_contains(installed(1, "difftest run \"$PREFIX/share/difftest/examples/triton\" "
                                  "--target \"triton:$TRITON_PYTHON\""),
