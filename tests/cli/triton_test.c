@@ -198,7 +198,7 @@ static void each_kernel_of_a_cache_is_judged_once_as_it_was_compiled(void **stat
     assert_string_equal(verdicts(0, IN_VENV "difftest run cache"), "agree ");
     test_write("echo.sh", "while read -r line; do printf '%s\\n' \"$line\" >> sent; "
                           "echo '{\"refused\":\"no\"}'; done");
-    test_expect(0, "difftest run cache --target 'exec:sh echo.sh' --family kernel");
+    test_expect(125, "difftest run cache --target 'exec:sh echo.sh' --family kernel");
     assert_string_equal(test_expect(0, "jq -c '[.device, .waves, .options.num_stages]' sent"),
                         "[\"gfx950\",2,2]\n");
     assert_contains(test_expect(2, "difftest run cache/*/copy.ttgir --device sm80 2>&1" TRITON),

@@ -45,7 +45,9 @@ static void the_corpus_does_as_expected(void **state) {
 static void four_generated_cases_in_five_are_judged(void **state) {
     (void)state;
     need_wave();
-    test_expect(1, "difftest fuzz --family gather,tdm --seed 1 --cases 40 --min-judged 80" WAVE);
+    test_expect(1, "difftest fuzz --family gather,tdm --seed 1 --cases 40 --json >lines" WAVE);
+    test_expect(0,
+                "tail -n 1 lines | jq -e '[.families[].unsupported] | length == 2 and max <= 4'");
 }
 
 int main(void) {
