@@ -1,5 +1,5 @@
 /* Runs an MLIR kernel for one workgroup, and makes a tdm, gather or block program of its loads.
- * docs/kernels.md is the contract with the kernel's author. */
+ * docs/mlir-answers.md is the contract with the kernel's author. */
 #ifndef DT_ORACLE_LOADS_LOADS_H
 #define DT_ORACLE_LOADS_LOADS_H
 
