@@ -42,12 +42,14 @@ static void the_corpus_does_as_expected(void **state) {
     assert_true(test_count(output, "(as expected)") >= 8);
 }
 
+/* With no store, since shrinking one finding takes Wave a minute. */
 static void four_generated_cases_in_five_are_judged(void **state) {
     (void)state;
     need_wave();
-    test_expect(1, "difftest fuzz --family gather,tdm --seed 1 --cases 40 --json >lines" WAVE);
-    test_expect(0,
-                "tail -n 1 lines | jq -e '[.families[].unsupported] | length == 2 and max <= 4'");
+    test_expect(1, "difftest gen --family gather,tdm --seed 1 --cases 40" WAVE " >cases &&"
+                   " difftest run cases --json >lines" WAVE);
+    test_expect(0, "jq -se 'group_by(.family) | map(map(select(.verdict != \"unsupported\")) |"
+                   " length) | length == 2 and min >= 16' lines");
 }
 
 int main(void) {
