@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .bench import ROOT, Bench, run
 
-LAYERS = ("core/", "oracle/", "lowering/", "db/", "fuzz/")
+LAYERS = ("core/", "ir/", "oracle/", "lowering/", "db/", "fuzz/")
 LIBRARIES = ("-lsqlite3", "-ljansson", "-ldl", "-lm")
 
 
