@@ -1,8 +1,10 @@
 #include "cli/commands.h"
 #include "cli/harness.h"
 #include "cli/inputs.h"
+#include "cli/kernel_files.h"
 #include "cli/results.h"
 #include "core/case.h"
+#include "core/families/kernel.h"
 #include "core/json.h"
 #include "core/repository.h"
 #include "fuzz/triage.h"
@@ -117,6 +119,26 @@ static bool has_two_forms(const struct run *run, const struct dt_input *input) {
     return input->plain != NULL && dt_target_is_mlir(run->call->harness.target);
 }
 
+static void report_problem(struct run *run, const struct dt_input *input, const char *problem) {
+    const char *place = dt_input_place(input, &run->batch);
+    dt_error_set(&run->call->error, "%s: %s", place, problem);
+    dt_complain(run->call);
+    if (DT_GIVEN(run->call, JUNIT))
+        dt_junit_add(&run->call->junit, (struct dt_junit_case){"input", place, DT_JUNIT_ERROR,
+                                                               "bad-input", problem, ""});
+    run->has_bad_input = true;
+}
+
+/* A compiler may refuse any kernel, but a file that it cannot even read is the user's mistake. */
+static bool is_unreadable(struct run *run, const struct dt_input *input,
+                          const struct dt_answer *answer) {
+    struct dt_target *target = run->call->harness.target;
+    return answer->kind == DT_ANSWER_REFUSED && dt_is_kernel_path(input->path) &&
+           target->spell_out != NULL &&
+           target->spell_out(target, ((const struct dt_kernel_case *)input->any)->ir,
+                             &run->batch) == NULL;
+}
+
 static bool judge_waiting(void *context) {
     struct run *run = context;
     struct dt_target *target = run->call->harness.target;
@@ -130,25 +152,21 @@ static bool judge_waiting(void *context) {
     }
     if (count > 0 && !dt_ask_target(target, cases, count, answers, &run->batch, &run->call->error))
         run->abandoned = target->is_recorded ? DT_EXIT_BAD_INPUT : DT_EXIT_CANNOT_RUN;
-    else if (count > 0 && !start_recording(run))
-        run->abandoned = DT_EXIT_BAD_INPUT;
     const struct dt_answer *plain = answers + run->waiting.count;
-    for (size_t i = 0; i < run->waiting.count && run->abandoned == DT_EXIT_CLEAN; i++)
-        judge(run, &inputs[i], &answers[i], has_two_forms(run, &inputs[i]) ? plain++ : NULL);
+    for (size_t i = 0; i < run->waiting.count && run->abandoned == DT_EXIT_CLEAN; i++) {
+        if (is_unreadable(run, &inputs[i], &answers[i]))
+            report_problem(run, &inputs[i],
+                           dt_arena_printf(&run->batch, "%s cannot read it: %s", target->name,
+                                           answers[i].text));
+        else if (start_recording(run))
+            judge(run, &inputs[i], &answers[i], has_two_forms(run, &inputs[i]) ? plain++ : NULL);
+        else
+            run->abandoned = DT_EXIT_BAD_INPUT;
+    }
     run->waiting.at = NULL;
     run->waiting.count = 0;
     dt_arena_reset(&run->batch);
     return run->abandoned == DT_EXIT_CLEAN;
-}
-
-static void report_problem(struct run *run, const struct dt_input *input) {
-    const char *place = dt_input_place(input, &run->batch);
-    dt_error_set(&run->call->error, "%s: %s", place, input->problem);
-    dt_complain(run->call);
-    if (DT_GIVEN(run->call, JUNIT))
-        dt_junit_add(&run->call->junit, (struct dt_junit_case){"input", place, DT_JUNIT_ERROR,
-                                                               "bad-input", input->problem, ""});
-    run->has_bad_input = true;
 }
 
 static bool take(const struct dt_input *input, void *context) {
@@ -156,7 +174,7 @@ static bool take(const struct dt_input *input, void *context) {
     struct dt_target *target = run->call->harness.target;
     const bool is_wanted =
         input->problem == NULL && (input->has_expectation || !DT_GIVEN(run->call, EXPECTED));
-    if (input->problem != NULL) report_problem(run, input);
+    if (input->problem != NULL) report_problem(run, input, input->problem);
     if (is_wanted) *DT_APPEND(&run->batch, run->waiting.at, run->waiting.count) = *input;
     if (target->is_recorded && !is_wanted) {
         if (!judge_waiting(run)) return false;

@@ -157,9 +157,34 @@ static void an_assertion_is_a_crash_and_a_rejection_is_no_finding(void **state) 
         assert_string_equal(test_text(json_array_get(lines, i), "verdict"), wanted[i][0]);
         assert_contains(test_text(json_array_get(lines, i), "detail"), wanted[i][1]);
     }
-    test_write("typo.ttir", "tt.nothing");
-    assert_contains(test_expect(125, "difftest run typo.ttir" TRITON " 2>&1"),
-                    "no kernel was compiled");
+}
+
+static void a_file_that_does_not_parse_is_bad_input_and_the_others_are_judged(void **state) {
+    (void)state;
+    test_triton_python();
+    test_write("twice.ttir", doubling);
+    test_expect(0, "mkdir k && sed s/addi/addy/ twice.ttir > k/a.ttir && touch k/empty.ttgir && "
+                   "{ printf '\\357\\273\\277'; sed 's/$/\\r/' twice.ttir; } > k/saved.ttir");
+    const char *said = test_expect(2, "difftest run k --junit k.xml 2>&1" TRITON);
+    assert_contains(said,
+                    "k/a.ttir: triton-3.6 cannot read it: line 3: error: custom op 'arith.addy'");
+    assert_contains(said, "k/empty.ttgir: ");
+    assert_contains(said, "k/saved.ttir: agree");
+    assert_contains(said, "1 case: 1 agree");
+    assert_contains(test_expect(0, "cat k.xml"), "bad-input");
+    test_expect(0,
+                "difftest run k/a.ttir --db s.db" TRITON " 2> said; [ $? = 2 ] && [ ! -e s.db ]");
+}
+
+static void a_file_that_parses_and_is_then_rejected_is_only_refused(void **state) {
+    (void)state;
+    test_triton_python();
+    test_write("case", test_json("{'family':'gather','type':'i8','tile':[64],'shape':[63]}"));
+    const char *said = test_expect(
+        125, "difftest lower case" TRITON
+             " | jq -r .kernel.ir > narrow.ttgir && difftest run narrow.ttgir 2>&1" TRITON);
+    assert_contains(said, "narrow.ttgir: refused");
+    assert_contains(said, "no kernel was compiled");
 }
 
 static void a_signal_inside_a_pass_is_a_crash_that_names_the_pass(void **state) {
@@ -241,6 +266,8 @@ int main(void) {
         FRESH_TEST(a_kernels_text_stays_text_in_its_reproducer),
         FRESH_TEST(the_pass_at_fault_is_named_from_the_store_alone),
         FRESH_TEST(an_assertion_is_a_crash_and_a_rejection_is_no_finding),
+        FRESH_TEST(a_file_that_does_not_parse_is_bad_input_and_the_others_are_judged),
+        FRESH_TEST(a_file_that_parses_and_is_then_rejected_is_only_refused),
         FRESH_TEST(a_signal_inside_a_pass_is_a_crash_that_names_the_pass),
         FRESH_TEST(a_driver_that_dies_or_hangs_is_a_finding),
         FRESH_TEST(each_kernel_of_a_cache_is_judged_once_as_it_was_compiled),
