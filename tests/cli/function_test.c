@@ -64,6 +64,9 @@ static void unsupported_names_the_operation_its_line_and_its_side(void **state) 
     assert_string_equal(key_of(lines, 1, "detail"), "shape.const_size, in the input at line 8");
     lines = judged(125, SQUARE("f"), "--passes convert-arith-to-emitc");
     assert_string_equal(key_of(lines, 0, "detail"), "emitc.mul, in the output, from line 2");
+    lines = judged(125, SQUARE("f"), "--passes affine-loop-unroll");
+    assert_contains(key_of(lines, 0, "detail"), "Nest it, as in --passes 'func.func(PASS)'");
+    judged(0, SQUARE("f"), "--passes 'func.func(affine-loop-unroll)'");
 }
 
 static void a_private_function_is_judged_through_its_callers(void **state) {
