@@ -178,13 +178,18 @@ def answer(case: Json) -> Json:
         return {"refused": (reason or str(error))[:QUOTED_LETTERS]}
 
 
-def serve(answers: IO[str]) -> NoReturn:
+def send(pipe: IO[bytes], line: bytes) -> None:
+    pipe.write(line.rstrip() + b"\n")
+    pipe.flush()
+
+
+def serve(cases: IO[bytes], answers: IO[bytes]) -> NoReturn:
     signal.pthread_sigmask(signal.SIG_BLOCK, FAULTS)
     status = 0
     try:
-        for line in sys.stdin.buffer:
+        for line in cases:
             read_log()
-            print(json.dumps(answer(json.loads(line))), file=answers, flush=True)
+            send(answers, json.dumps(answer(json.loads(line))).encode())
     except Exception:
         traceback.print_exc()
         status = 1
@@ -205,18 +210,50 @@ def describe_crash(status: int, log: str) -> str:
     return f"Triton {ending}" + (f"; it said: {said}" if said else "")
 
 
+class Compiler:
+    """A child process, so that a crash costs no new import and its last words can be read."""
+
+    def __init__(self) -> None:
+        cases, answers = os.pipe(), os.pipe()
+        self.pid = os.fork()
+        if self.pid == 0:
+            os.close(cases[1])
+            os.close(answers[0])
+            serve(os.fdopen(cases[0], "rb"), os.fdopen(answers[1], "wb"))
+        os.close(cases[0])
+        os.close(answers[1])
+        self.cases, self.answers = os.fdopen(cases[1], "wb"), os.fdopen(answers[0], "rb")
+
+    def ask(self, line: bytes) -> bytes:
+        """Gives nothing if the child died."""
+        send(self.cases, line)
+        return self.answers.readline()
+
+
 def main() -> None:
     if sys.argv[1:] == ["--version"]:
         print(triton.__version__)
         return
     os.environ["TRITON_DISABLE_LINE_INFO"] = "1"
-    with os.fdopen(os.dup(1), "w") as answers, tempfile.TemporaryFile() as log:
+    with os.fdopen(os.dup(1), "wb") as answers, tempfile.TemporaryFile() as log:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)
-        # A child compiles, so that a crash costs no new import and its last words can be read.
-        while status := os.waitpid(os.fork() or serve(answers), 0)[1]:
-            crash = describe_crash(status, read_log())
-            print(json.dumps({"crashed": crash}), file=answers, flush=True)
+        # Triton keeps the float conversions of the first device that a process compiles for, and
+        # uses them for every other. So each device has a process of its own.
+        compilers: dict[str, Compiler] = {}
+        for line in sys.stdin.buffer:
+            device = json.loads(line)["device"]
+            compiler = compilers.pop(device, None) or Compiler()
+            if reply := compiler.ask(line):
+                compilers[device] = compiler
+            else:
+                crash = describe_crash(os.waitpid(compiler.pid, 0)[1], read_log())
+                reply = json.dumps({"crashed": crash}).encode()
+            send(answers, reply)
+        for compiler in compilers.values():
+            compiler.cases.close()
+        for compiler in compilers.values():
+            os.waitpid(compiler.pid, 0)
 
 
 if __name__ == "__main__":
