@@ -201,6 +201,35 @@ static void eight_bit_floats_are_those_of_the_device(void **state) {
     test_check_answers(rows, DT_COUNT(rows));
 }
 
+#define DOT_OF(name, type)                                                      \
+    "%d = call float @llvm.amdgcn." name "(<2 x " type "> <" type " 2.0, " type \
+    " -3.0>, <2 x " type "> <" type " 5.0, " type                               \
+    " 7.0>, float 100.0, i1 false)\n%r = fptosi float %d to i32"
+#define ON_WORD(text) "%r = call i32 asm \"" text ";\", \"=r,r\"(i32 -252645136)"
+
+/* The word is 0xF0F0F0F0. With 0xCC and 0xAA it gives lop3's table back, as PTX's manual says. */
+static void packed_products_and_words_give_the_known_answers(void **state) {
+    (void)state;
+    static const struct test_answers rows[] = {
+        {{"gfx942", DOT_OF("fdot2", "half")}, 1, {{0, 89}}},
+        {{"gfx950", DOT_OF("fdot2.f32.bf16", "bfloat")}, 1, {{0, 89}}},
+        /* The bytes are -1, 2, 0, 1 and the lane, 0, 0, 0. */
+        {{"gfx942", "%r = " AMD("sdot4(i32 16777983, i32 %t, i32 10, i1 false)")},
+         2,
+         {{0, 10}, {63, -53}}},
+        {{"gfx942", "%r = " AMD("sdot4(i32 -1, i32 -1, i32 2147483645, i1 true)")},
+         1,
+         {{0, INT32_MAX}}},
+        {{"sm80", ON_WORD("lop3.b32 $0, $1, 0xCCCCCCCC, 0xAAAAAAAA, 0x1A")}, 1, {{0, 0x1A1A1A1A}}},
+        {{"sm80", ON_WORD("shr.b32 $0, $1, 4")}, 1, {{0, 0x0F0F0F0F}}},
+        {{"sm80", ON_WORD("shl.b32 $0, $1, 3")}, 1, {{0, 0x87878780}}},
+        {{"sm80", ON_WORD("shl.b32 $0, $1, 64")}, 1, {{0, 0}}},
+        {{"sm80", ON_WORD("min.u32 $0, $1, 7")}, 1, {{0, 7}}},
+        {{"sm80", ON_WORD("max.u32 $0, $1, 7")}, 1, {{0, 0xF0F0F0F0}}},
+    };
+    test_check_answers(rows, DT_COUNT(rows));
+}
+
 #define COUNT_ACTIVE(result)                                                                   \
     "%m" result " = " AMD("ballot.i32(i1 true)\n") "%" result                                  \
                                                    " = call i32 @llvm.ctpop.i32(i32 %m" result \
@@ -392,6 +421,7 @@ int main(void) {
         cmocka_unit_test(matrix_instructions_put_a_product_in_its_place),
         cmocka_unit_test(wgmma_reads_a_factor_by_its_descriptor),
         cmocka_unit_test(eight_bit_floats_are_those_of_the_device),
+        cmocka_unit_test(packed_products_and_words_give_the_known_answers),
         cmocka_unit_test(lanes_part_and_meet_again),
         cmocka_unit_test(lanes_part_and_meet_in_regions_too),
         cmocka_unit_test(constants_flags_and_promises_keep_their_meaning),

@@ -1,5 +1,5 @@
-/* AMD: mfma and wmma. A lane holds one line of A and one of B, and in each a run of k. The order of
- * k on the device may be another, which is all one while A and B share it. */
+/* AMD: mfma, wmma and dot. A lane holds one line of A and one of B, and in each a run of k. The
+ * order of k on the device may be another, which is all one while A and B share it. */
 
 #include "oracle/gpu/amd/amd.h"
 
@@ -150,9 +150,30 @@ static void run_wmma(struct dt_wave *wave) {
     multiply(wave, &product, (struct block){side, 0, wave->lane_count}, places);
 }
 
+/* In each lane, the products of two or four pairs and an addend. The last operand asks for a
+ * clamp. */
+static void run_dot(struct dt_wave *wave) {
+    const struct dt_type given = dt_wave_in(wave, 0)->view.type->element;
+    const struct dt_type factor = dt_type_is_float(given) ? given : (struct dt_type)DT_INT(8);
+    struct dt_row *out = dt_wave_out(wave);
+    struct dt_product product;
+    product.a.format = product.b.format = (struct dt_matrix_format){factor};
+    product.depth = 32U / factor.bits;
+    product.result = out->view.type->element;
+    product.saturates = dt_wave_number(wave, 3) != 0;
+    if (out->count != 1 || product.result.bits != 32 || factor.bits > 16 ||
+        dt_type_is_float(product.result) != dt_type_is_float(factor) ||
+        (product.saturates && dt_type_is_float(factor)))
+        dt_wave_not_modelled(wave, "such a result");
+    DT_EACH_LANE (lane, wave->active) {
+        read_factor(wave, 0, 1, product.depth, lane, 1, &product.a);
+        read_factor(wave, 1, 1, product.depth, lane, 1, &product.b);
+        *dt_at(out, lane) = dt_product_at(&product, 0, 0, *dt_at(dt_wave_in(wave, 2), lane));
+    }
+}
+
 const struct dt_wave_op dt_amd_matrix_wave_ops[] = {
-    {AMDGCN("mfma.*"), run_mfma},
-    {AMDGCN("mfma.scale.*"), run_unscaled_mfma},
-    {AMDGCN("wmma.*"), run_wmma},
-    {NULL},
+    {AMDGCN("mfma.*"), run_mfma}, {AMDGCN("mfma.scale.*"), run_unscaled_mfma},
+    {AMDGCN("wmma.*"), run_wmma}, {AMDGCN("fdot2"), run_dot},
+    {AMDGCN("sdot4"), run_dot},   {NULL},
 };

@@ -94,6 +94,32 @@ void dt_ptx_compute(struct dt_ptx *ptx) {
     }
 }
 
+/* The last operand is a table of truth, whose row is a bit of each of the other three. */
+static uint64_t looked_up(const uint64_t *in) {
+    uint64_t word = 0;
+    for (unsigned row = 0; row < 8; row++)
+        if (in[4] >> row & 1)
+            word |= (row & 4 ? in[1] : ~in[1]) & (row & 2 ? in[2] : ~in[2]) &
+                    (row & 1 ? in[3] : ~in[3]);
+    return word;
+}
+
+/* lop3, shl, shr, min and max of unsigned words. A shift by 32 or more leaves 0. */
+void dt_ptx_combine_words(struct dt_ptx *ptx) {
+    const char *opcode = ptx->statement->opcode, *type = strchr(opcode, '.');
+    if (strcmp(type, ".b32.") != 0 && strcmp(type, ".u32.") != 0) dt_ptx_not_modelled(ptx);
+    DT_EACH_LANE (lane, ptx->wave->active) {
+        uint64_t in[DT_PTX_MAX_OPERANDS] = {0};
+        const uint8_t mark = read_words(ptx, lane, in);
+        const uint64_t word = dt_starts_with(opcode, "lop3")  ? looked_up(in)
+                              : dt_starts_with(opcode, "shl") ? in[1] << DT_MIN(in[2], 32U)
+                              : dt_starts_with(opcode, "shr") ? in[1] >> DT_MIN(in[2], 32U)
+                              : dt_starts_with(opcode, "min") ? DT_MIN(in[1], in[2])
+                                                              : DT_MAX(in[1], in[2]);
+        dt_ptx_set(ptx, 0, 0, lane, (struct dt_element){(uint32_t)word, .mark = mark});
+    }
+}
+
 uint32_t dt_nvidia_picked_bytes(uint32_t low, uint32_t high, uint32_t choices) {
     const uint64_t bytes = (uint64_t)high << 32 | low;
     uint32_t picked = 0;
