@@ -63,10 +63,9 @@ static struct dt_trial judged(const struct dt_case *any, const struct dt_case *o
     static const struct dt_terms terms = {.thorough = true};
     struct dt_answer answer = compiled(other);
     struct dt_kernel_program program = *(const struct dt_kernel_program *)answer.program;
-    if (other != any) {
+    if (other != any)
         program.source = ((const struct dt_kernel_program *)compiled(any).program)->source;
-        program.trace = NULL;
-    }
+    program.trace = NULL;
     answer.program = &program;
     return dt_judge(any, &answer, &terms, test_arena());
 }
@@ -204,6 +203,49 @@ static void wrong_programs_are_told_from_right_ones(void **state) {
         expect_verdict(
             judged(case_of(rows[i].body, rows[i].keys), case_of(rows[i].other, rows[i].keys)),
             rows[i].outcome, rows[i].part);
+}
+
+#define AS_BITS "\n%v = tt.bitcast %y : $F -> $T" STORE_V
+#define THROUGH(type)                                                   \
+    "%x = arith.sitofp %i : $T to $F\n"                                 \
+    "%b = tt.fp_to_fp %x, rounding = rtz : $F -> tensor<64x" type ">\n" \
+    "%y = tt.fp_to_fp %b : tensor<64x" type "> -> $F" AS_BITS
+#define FROM_BYTES(wide)                                               \
+    "%b = arith.trunci %ns : $T to tensor<64xi8>\n"                    \
+    "%e = tt.bitcast %b : tensor<64xi8> -> tensor<64xf8E5M2>\n"        \
+    "%h = tt.fp_to_fp %e : tensor<64xf8E5M2> -> tensor<64x" wide ">\n" \
+    "%y = arith.extf %h : tensor<64x" wide "> to $F" AS_BITS
+#define WITH_N(n) "'arguments':[{'elements':1},{'value':" n "},{'elements':64}]"
+
+static void casts_are_held_to_the_edges_of_their_types(void **state) {
+    (void)state;
+    static const struct {
+        const char *body, *keys;
+        enum dt_outcome outcome;
+        const char *part;
+    } rows[] = {
+        /* A thread has one element of the four that are converted at once; three are undef. */
+        {THROUGH("f8E5M2"), "'device':'sm80','waves':2," GIVEN, DT_AGREE, ": 64,"},
+        /* 124 is the infinity, which Triton 3.6 loses on the way to bf16. */
+        {FROM_BYTES("f16"), "'device':'sm80'," WITH_N("124"), DT_AGREE, ": 64,"},
+        {FROM_BYTES("bf16"), "'device':'sm80'," WITH_N("123"), DT_AGREE, ": 64,"},
+        {FROM_BYTES("bf16"), "'device':'sm80'," WITH_N("124"), DT_WRONG_VALUE, "be 2139095040"},
+        {"%x = tt.bitcast %ns : $T -> $F\n %y = tt.precise_sqrt %x : $F" AS_BITS, WITH_N("9000000"),
+         DT_UNSUPPORTED, "is open"},
+    };
+    for (size_t i = 0; i < DT_COUNT(rows); i++) {
+        const struct dt_case *any = case_of(rows[i].body, rows[i].keys);
+        expect_verdict(judged(any, any), rows[i].outcome, rows[i].part);
+    }
+}
+
+/* In one process, Triton would give the second device the conversions of the first. */
+static void a_program_does_not_depend_on_the_device_before(void **state) {
+    (void)state;
+    const struct dt_answer first = compiled(case_of(FROM_BYTES("f16"), "'device':'sm80'"));
+    const struct dt_answer second = compiled(case_of(FROM_BYTES("f16"), "'device':'sm90'"));
+    assert_null(strstr(((const struct dt_kernel_program *)first.program)->llvm, "e5m2x2"));
+    assert_contains(((const struct dt_kernel_program *)second.program)->llvm, "e5m2x2");
 }
 
 static struct dt_case *running_sums(const char *scale) {
@@ -391,6 +433,8 @@ int main(void) {
         cmocka_unit_test(what_has_no_one_meaning_is_not_judged),
         cmocka_unit_test(only_what_is_open_goes_uncompared),
         cmocka_unit_test(wrong_programs_are_told_from_right_ones),
+        cmocka_unit_test(casts_are_held_to_the_edges_of_their_types),
+        cmocka_unit_test(a_program_does_not_depend_on_the_device_before),
         cmocka_unit_test(floats_stray_only_where_they_round),
         cmocka_unit_test(drawn_inputs_meet_assumptions_and_index_in_bounds),
         cmocka_unit_test(the_witness_shows_the_same_again),

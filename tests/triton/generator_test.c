@@ -45,12 +45,26 @@ static void every_kernel_parses_and_nine_in_ten_are_judged(void **state) {
 
 static void every_theme_is_reached(void **state) {
     (void)state;
-    const char *wanted[] = {"tt.contiguity",  "llvm.intr.assume",    "tt.int_to_ptr",
-                            "tt.scan",        "tt.histogram",        "tt.split",
-                            "scf.while",      "tt.flatten",          "tt.call",
-                            "cf.cond_br",     "tt.atomic_cas",       "tt.dot",
-                            "ttg.linear",     "ttg.amd_mfma",        "ttg.memdesc_subslice",
-                            "ttg.async_wait", "amdg.async_tdm_wait", "tt.descriptor_store"};
+    const char *wanted[] = {"tt.contiguity",
+                            "llvm.intr.assume",
+                            "tt.int_to_ptr",
+                            "tt.scan",
+                            "tt.histogram",
+                            "tt.split",
+                            "scf.while",
+                            "tt.flatten",
+                            "tt.call",
+                            "cf.cond_br",
+                            "tt.atomic_cas",
+                            "tt.dot",
+                            "ttg.linear",
+                            "ttg.amd_mfma",
+                            "ttg.memdesc_subslice",
+                            "ttg.async_wait",
+                            "amdg.async_tdm_wait",
+                            "tt.descriptor_store",
+                            "tt.fp_to_fp",
+                            "tt.clampf"};
     struct dt_scope scope = {0};
     struct dt_arena arena = {0};
     scope.of[DT_FAMILY_kernel].included = true;

@@ -138,6 +138,7 @@ void dt_kernel_compose(struct dt_choices *choices, const struct dt_family_scope 
     k.is_ttgir = dt_chance(choices, (uint32_t)k.theme->ttgir_in_8, 8);
     k.has_grid = dt_one_in(&k.b, 4);
     draw_options(&k, kernel);
+    if (k.theme->choose_options) k.theme->choose_options(&k, kernel);
     draw_elements(&k.b, scope);
     dt_kernel_begin(&k);
     const struct dt_extents shape = dt_some_block_shape(&k, DT_PICK(choices, ranks));

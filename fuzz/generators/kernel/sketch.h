@@ -8,6 +8,8 @@
 #include "core/families/kernel.h"
 #include "fuzz/ir/builder.h"
 
+#include <string.h>
+
 #define DT_I1 ((struct dt_type)DT_INT(1))
 #define DT_I32 ((struct dt_type)DT_INT(32))
 #define DT_I64 ((struct dt_type)DT_INT(64))
@@ -28,6 +30,8 @@ struct dt_kernel_theme {
     uint8_t weight;
     int most_steps;
     int ttgir_in_8; /* how many of eight kernels have layouts; at 8 its steps need them */
+    /* Draws the options that bear only on this theme. May be NULL. */
+    void (*choose_options)(struct dt_kernel_sketch *k, struct dt_kernel_case *kernel);
 };
 
 #define THEME(name) extern const struct dt_kernel_theme dt_kernel_##name;
@@ -139,6 +143,12 @@ dt_val dt_fresh(struct dt_kernel_sketch *k,
 dt_val dt_some_tensor(struct dt_kernel_sketch *k); /* of numbers; mostly one in scope */
 void dt_observe(struct dt_kernel_sketch *k, dt_val value);
 
+/* ---- themes/numbers.c ---- */
+
+/* `rounding` counts only if the type is no wider. */
+dt_val dt_fp_to_fp(struct dt_kernel_sketch *k, dt_val value, struct dt_type to,
+                   const char *rounding);
+
 /* ---- themes/windows.c ---- */
 
 /* A descriptor of a new buffer, and the indices of a tile in it. `layout` is for TTGIR. */
@@ -148,6 +158,10 @@ struct dt_window_text {
 struct dt_window_text dt_some_descriptor(struct dt_kernel_sketch *k, struct dt_type element,
                                          const struct dt_extents *tile, const char *layout,
                                          bool is_store);
+
+static inline bool dt_is_on(const struct dt_kernel_sketch *k, const char *device) {
+    return strcmp(k->kernel->device.head.name, device) == 0;
+}
 
 static inline bool dt_is_pointer(dt_val value) {
     return value->form->item[0] == '!';

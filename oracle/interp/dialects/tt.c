@@ -166,9 +166,8 @@ static void convert_float(struct dt_scalars *scalars) {
     const bool truncates = dt_ir_op_int(scalars->op, "rounding", 1) == 0;
     scalars->out[0].bits = dt_float_round(number, scalars->result_type,
                                           truncates ? DT_TOWARD_ZERO : DT_TO_NEAREST_EVEN);
-    const bool has_eight_bits = scalars->type.bits <= 8 || scalars->result_type.bits <= 8;
-    if (has_eight_bits && scalars->thread->world->is_source &&
-        !(fabs(number) <= dt_float_largest(scalars->result_type)))
+    if (scalars->result_type.bits <= 8 && scalars->thread->world->is_source &&
+        fabs(number) > dt_float_largest(scalars->result_type))
         scalars->out[0].mark = DT_UNSPECIFIED;
 }
 
@@ -185,8 +184,12 @@ static void divide(struct dt_scalars *scalars) {
     scalars->out[0] = dt_rounded(real_at(scalars, 0) / real_at(scalars, 1), scalars->type);
 }
 
+/* AMD's lowering is built to flush subnormals, and below 2^-96 its error term is one. */
 static void square_root(struct dt_scalars *scalars) {
-    scalars->out[0] = dt_rounded(sqrt(real_at(scalars, 0)), scalars->type);
+    const double number = real_at(scalars, 0);
+    scalars->out[0] = dt_rounded(sqrt(number), scalars->type);
+    if (scalars->type.bits == 32 && number != 0 && fabs(number) < 0x1p-96)
+        scalars->out[0].mark = DT_UNSPECIFIED;
 }
 
 /* `__nv_tanhf` and `__ocml_tanh_f32` are math.tanh. */

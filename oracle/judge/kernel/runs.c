@@ -83,6 +83,16 @@ static bool refines(struct dt_element expected, struct dt_element actual,
     return dt_refinement(expected, actual, item) == DT_REFINES;
 }
 
+/* In LLVM only some bits of a word may be `undef`, as where a packed conversion is padded, but a
+ * mark is of the whole word. Such bits are noise, so a result that depends on them shows in its
+ * value. */
+static struct dt_element actual_of(const struct dt_kernel_run *run, size_t argument,
+                                   int64_t index) {
+    struct dt_element element = element_of(run, argument, index);
+    if (element.mark == DT_UNSPECIFIED && !run->world.is_source) element.mark = DT_EXACT;
+    return element;
+}
+
 struct dt_kernel_difference dt_compare_runs(const struct dt_kernel_run *source,
                                             const struct dt_kernel_run *program,
                                             const bool *skipped) {
@@ -95,7 +105,7 @@ struct dt_kernel_difference dt_compare_runs(const struct dt_kernel_run *source,
         const int64_t bytes = dt_type_bytes(argument->item);
         for (int64_t e = 0; !(skipped && skipped[i]) && e < argument->count; e++) {
             const struct dt_element expected = element_of(source, i, e),
-                                    actual = element_of(program, i, e);
+                                    actual = actual_of(program, i, e);
             /* Both worlds start a buffer that is not yet written with the same noise. */
             const bool is_stray = !is_written(traffic, e * bytes, bytes);
             if (!is_stray && is_open(expected, argument->item)) {

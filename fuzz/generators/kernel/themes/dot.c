@@ -2,46 +2,88 @@
  * draws small whole numbers, so every order of a sum is exact. */
 #include "fuzz/generators/kernel/sketch.h"
 
-#include <string.h>
-
 enum { MOST_TURNS = 4 };
+
+static bool is_byte_float(struct dt_type type) {
+    return type.bits == 8 && dt_type_is_float(type);
+}
 
 struct product {
     const struct dt_form *factors[2], *sum;
-    const char *precision;
+    const char *precision, *attributes;
 };
+
+static const char *some_precision(struct dt_kernel_sketch *k) {
+    if (!(k->lacks & DT_KERNEL_HAS_3_6) && dt_one_in(&k->b, 4))
+        return dt_phrase(&k->b, ", inputPrecision = `bf16x3|bf16x6`");
+    if (k->kernel->device.vendor == DT_KERNEL_NVIDIA)
+        return dt_phrase(&k->b, "`|, inputPrecision = tf32|, inputPrecision = tf32x3`");
+    return dt_is_on(k, "gfx942") ? dt_phrase(&k->b, "`|, inputPrecision = tf32`") : "";
+}
+
+/* Triton's language multiplies the two formats that have no negative zero only on gfx942. */
+static struct dt_type some_byte_factor(struct dt_kernel_sketch *k, bool is_fnuz) {
+    if (!is_fnuz)
+        return dt_is_on(k, "sm80") || dt_one_in(&k->b, 2) ? (struct dt_type){8, DT_FORMAT_F8E5M2}
+                                                          : (struct dt_type)DT_F8;
+    return (struct dt_type){8, dt_one_in(&k->b, 2) ? DT_FORMAT_F8E5M2FNUZ : DT_FORMAT_F8E4M3FNUZ};
+}
+
+/* The rows, columns and depth. Only NVIDIA's back end asks for a least depth. */
+static struct dt_extents some_extents(struct dt_kernel_sketch *k, struct dt_type factor) {
+    struct dt_builder *b = &k->b;
+    const bool is_small = dt_one_in(b, 3), is_amd = k->kernel->device.vendor == DT_KERNEL_AMD;
+    const int m = dt_some_power(k, is_small ? 1 : 16, 64);
+    const int n = dt_some_power(k, is_small ? 1 : 16, m > 32 && !dt_one_in(b, 4) ? 32 : 64);
+    const int least_depth = is_amd && dt_one_in(b, 4) ? 1 : factor.bits == 8 ? 32 : 16;
+    const int most_depth = m * n > 512 ? 32 : factor.bits == 8 ? 128 : 64;
+    return (struct dt_extents){3, {m, n, dt_some_power(k, least_depth, most_depth)}};
+}
 
 static struct product some_product(struct dt_kernel_sketch *k) {
     static const struct {
         struct dt_type factor, sum;
         uint8_t weight;
-        const char *precision;
     } rows[] = {
-        {DT_FLOAT(16), DT_FLOAT(32), 6, ""},
-        {DT_BF16, DT_FLOAT(32), 2, ""},
-        {DT_INT(8), DT_INT(32), 3, ""},
-        {DT_FLOAT(32), DT_FLOAT(32), 3, "`|, inputPrecision = tf32|, inputPrecision = tf32`"},
-        {DT_FLOAT(16), DT_FLOAT(16), 1, ""},
+        {DT_FLOAT(16), DT_FLOAT(32), 6}, {DT_BF16, DT_FLOAT(32), 2},
+        {DT_INT(8), DT_INT(32), 3},      {DT_FLOAT(32), DT_FLOAT(32), 3},
+        {DT_FLOAT(16), DT_FLOAT(16), 2}, {DT_FLOAT(64), DT_FLOAT(64), 2},
+        {DT_F8, DT_FLOAT(32), 3},        {DT_F8, DT_FLOAT(16), 1},
     };
     struct dt_builder *b = &k->b;
     const size_t row = (size_t)(DT_SOME_ROW(k, rows) - rows);
-    /* From 64 rows up sm90 takes wgmma, which the machine lacks. */
-    const int most_rows = strcmp(k->kernel->device.head.name, "sm90") == 0 ? 32 : 64;
-    const int m = dt_some_power(k, dt_one_in(b, 6) ? 4 : 16, most_rows);
-    const int n = dt_some_power(k, dt_one_in(b, 6) ? 8 : 16, m > 32 ? 32 : 64);
-    const int least_depth = rows[row].factor.bits == 8 ? 32 : 16;
-    const int depth = dt_some_power(k, least_depth, m * n > 512 ? 32 : 64);
-    const bool is_batched = m * n <= 512 && dt_one_in(b, 5);
+    struct dt_type types[] = {rows[row].factor, rows[row].factor, rows[row].sum};
+    const struct dt_extents sides = some_extents(k, types[0]);
+    const int m = sides.at[0], n = sides.at[1], depth = sides.at[2];
+    struct product product = {.precision = types[0].bits == 32 ? some_precision(k) : "",
+                              .attributes = ""};
+    if (is_byte_float(types[0])) {
+        const bool is_fnuz = dt_is_on(k, "gfx942") && dt_one_in(b, 2);
+        types[0] = some_byte_factor(k, is_fnuz);
+        types[1] = some_byte_factor(k, is_fnuz);
+        if (dt_is_on(k, "sm90"))
+            product.attributes = dt_phrase(b, " {maxNumImpreciseAcc = %d : i32}",
+                                           dt_one_in(b, 2) ? 1 << 30 : dt_some_power(k, 32, depth));
+    }
+    const bool is_batched = m * n <= 512 && dt_one_in(b, 4);
+    const int batches = dt_some_power(k, 1, m * n <= 256 && depth <= 32 ? 8 : 2);
     const int extents[3][2] = {{m, depth}, {depth, n}, {m, n}};
-    const struct dt_form *forms[3];
-    for (size_t i = 0; i < DT_COUNT(forms); i++) {
-        struct dt_extents shape = {is_batched, {2}};
+    for (size_t i = 0; i < DT_COUNT(types); i++) {
+        struct dt_extents shape = {is_batched, {batches}};
         shape.at[shape.rank++] = extents[i][0];
         shape.at[shape.rank++] = extents[i][1];
-        forms[i] = dt_tensor_form(k, i < 2 ? rows[row].factor : rows[row].sum, &shape);
+        *(i < 2 ? &product.factors[i] : &product.sum) = dt_tensor_form(k, types[i], &shape);
     }
-    return (struct product){
-        {forms[0], forms[1]}, forms[2], dt_phrase(b, "%s", rows[row].precision)};
+    return product;
+}
+
+/* Triton casts to and from an 8-bit float by an operation of its own, and only with floats. */
+static dt_val cast_to(struct dt_kernel_sketch *k, dt_val value, struct dt_type element) {
+    const struct dt_type from = value->form->element;
+    if (dt_type_equal(from, element) || (!is_byte_float(from) && !is_byte_float(element)))
+        return dt_cast_to(&k->b, value, element);
+    if (!dt_type_is_float(from)) value = dt_cast_to(&k->b, value, (struct dt_type)DT_FLOAT(32));
+    return dt_fp_to_fp(k, value, element, "rtne");
 }
 
 /* By rows or by columns. */
@@ -66,8 +108,12 @@ static dt_val load_factor(struct dt_kernel_sketch *k, dt_val pointers) {
         dt_val along = dt_range_along(k, pointers->form, axis, 0);
         mask = dt_cmpi(k, "slt", along, dt_spread(k, end, along->form));
     }
+    const struct dt_form *form = dt_with_element(b, pointers->form, pointers->form->element);
+    if (is_byte_float(form->element) && mask)
+        return dt_make(b, form, "tt.load %s, %s, %s : %s", pointers->name, mask->name,
+                       dt_integer(b, form, dt_one_in(b, 4))->name, pointers->form->text);
     dt_val value = dt_load_from(k, pointers, mask);
-    if (!dt_one_in(b, 6)) return value;
+    if (is_byte_float(form->element) || !dt_one_in(b, 6)) return value;
     dt_val one = dt_integer(b, value->form, 1);
     return dt_make(b, value->form, "arith.%s %s, %s",
                    dt_type_is_float(value->form->element) ? "addf" : "addi", value->name,
@@ -77,10 +123,15 @@ static dt_val load_factor(struct dt_kernel_sketch *k, dt_val pointers) {
 /* Loaded where it is used, perhaps transposed or from narrower numbers. */
 static dt_val some_factor(struct dt_kernel_sketch *k, const struct dt_form *form) {
     struct dt_builder *b = &k->b;
-    const bool is_transposed = form->shape.rank == 2 && dt_one_in(b, 3);
-    const struct dt_extents turned = {2, {form->shape.at[1], form->shape.at[0]}};
+    const bool is_transposed = dt_one_in(b, 3);
+    const int last = form->shape.rank - 1;
+    struct dt_extents turned = form->shape;
+    turned.at[last] = form->shape.at[last - 1];
+    turned.at[last - 1] = form->shape.at[last];
     const struct dt_form *stored = is_transposed ? dt_with_shape(b, form, &turned) : form;
     if (dt_one_in(b, 6)) stored = dt_with_element(b, stored, (struct dt_type)DT_INT(8));
+    if (stored->element.bits == 16 && dt_one_in(b, 8))
+        stored = dt_with_element(b, stored, some_byte_factor(k, false));
     dt_val pointers = factor_pointers(k, stored);
     if (k->turn) {
         dt_val turn = dt_arith_by(k, "andi", k->turn, 7);
@@ -89,17 +140,17 @@ static dt_val some_factor(struct dt_kernel_sketch *k, const struct dt_form *form
                 dt_arith_by(k, "andi", dt_load_from(k, dt_pointers_at(k, DT_I32, turn), NULL), 7);
         pointers = dt_advance(k, pointers, dt_arith_by(k, "muli", turn, 64));
     }
-    dt_val value = dt_cast_to(b, load_factor(k, pointers), form->element);
+    dt_val value = cast_to(k, load_factor(k, pointers), form->element);
     if (!is_transposed) return value;
-    return dt_make(b, form, "tt.trans %s {order = array<i32: 1, 0>} : %s -> %s", value->name,
-                   value->form->text, form->text);
+    return dt_make(b, form, "tt.trans %s {order = array<i32: %s>} : %s -> %s", value->name,
+                   last == 1 ? "1, 0" : "0, 2, 1", value->form->text, form->text);
 }
 
 static dt_val dot(struct dt_kernel_sketch *k, const struct product *product, dt_val left,
                   dt_val right, dt_val sum) {
-    return dt_make(&k->b, sum->form, "tt.dot %s, %s, %s%s : %s * %s -> %s", left->name, right->name,
-                   sum->name, product->precision, left->form->text, right->form->text,
-                   sum->form->text);
+    return dt_make(&k->b, sum->form, "tt.dot %s, %s, %s%s%s : %s * %s -> %s", left->name,
+                   right->name, sum->name, product->precision, product->attributes,
+                   left->form->text, right->form->text, sum->form->text);
 }
 
 static dt_val first_sum(struct dt_kernel_sketch *k, const struct product *product) {
@@ -133,8 +184,8 @@ static void chained(struct dt_kernel_sketch *k) {
     dt_val left = some_factor(k, product.factors[0]);
     dt_val right = some_factor(k, product.factors[1]);
     dt_val first = dot(k, &product, left, right, dt_integer(b, product.sum, 0));
-    if (n < product.factors[0]->shape.at[last]) return;
-    left = dt_cast_to(b, first, product.factors[0]->element);
+    if (n < DT_MIN(product.factors[0]->shape.at[last], 32)) return;
+    left = cast_to(k, first, product.factors[0]->element);
     right = some_factor(k, dt_with_extent(k, product.factors[1], last - 1, n));
     dot(k, &product, left, right, first_sum(k, &product));
 }
@@ -202,4 +253,21 @@ static void spelled_out(struct dt_kernel_sketch *k) {
 static const struct dt_kernel_step steps[] = {
     {single, 4, true}, {in_loop, 8, true}, {chained, 2, true}, {spelled_out, 2, true}};
 
-const struct dt_kernel_theme dt_kernel_dot = {steps, DT_COUNT(steps), .weight = 2, .most_steps = 1};
+/* A group of four waves is what sm90's larger instruction and AMD's ping-pong need. */
+static void choose_options(struct dt_kernel_sketch *k, struct dt_kernel_case *kernel) {
+    struct dt_builder *b = &k->b;
+    if (dt_one_in(b, 3)) kernel->waves = 4;
+    if (kernel->device.vendor != DT_KERNEL_AMD) return;
+    const struct dt_kernel_option options[] = {
+        {"matrix_instr_nonkdim", dt_some_power(k, 16, 32)},
+        {"kpack", dt_is_on(k, "gfx942") ? 2 : 1},
+        {"use_block_pingpong", dt_one_in(b, 2), true},
+        {"use_in_thread_transpose", dt_one_in(b, 2), true},
+    };
+    for (size_t i = 0; i < DT_COUNT(options); i++)
+        if (dt_one_in(b, 4))
+            *DT_APPEND(b->arena, kernel->options.at, kernel->options.count) = options[i];
+}
+
+const struct dt_kernel_theme dt_kernel_dot = {steps, DT_COUNT(steps), .weight = 3, .most_steps = 1,
+                                              .choose_options = choose_options};
