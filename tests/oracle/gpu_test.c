@@ -225,6 +225,8 @@ static void packed_products_and_words_give_the_known_answers(void **state) {
         {{"sm80", ON_WORD("shl.b32 $0, $1, 3")}, 1, {{0, 0x87878780}}},
         {{"sm80", ON_WORD("shl.b32 $0, $1, 64")}, 1, {{0, 0}}},
         {{"sm80", ON_WORD("min.u32 $0, $1, 7")}, 1, {{0, 7}}},
+        {{"sm80", ON_WORD("set.nan.f16x2.f16x2 $0, $1, 0x7E007C00")}, 1, {{0, 0x3C000000}}},
+        {{"sm80", ON_WORD("min.f16x2 $0, $1, 0x7E00FC00")}, 1, {{0, 0xF0F0FC00}}},
         {{"sm80", ON_WORD("max.u32 $0, $1, 7")}, 1, {{0, 0xF0F0F0F0}}},
     };
     test_check_answers(rows, DT_COUNT(rows));

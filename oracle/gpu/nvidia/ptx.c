@@ -241,6 +241,8 @@ static const struct instruction {
     {"lop3.", dt_ptx_combine_words},
     {"shl.", dt_ptx_combine_words},
     {"shr.", dt_ptx_combine_words},
+    {"set.nan.", dt_ptx_set_if_nan},
+    {"min.f16x2.", NULL, "arith.minnumf"},
     {"min.", dt_ptx_combine_words},
     {"max.", dt_ptx_combine_words},
     {"and.", NULL, "arith.andi"},

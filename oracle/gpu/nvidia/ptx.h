@@ -78,6 +78,7 @@ struct dt_ptx_type dt_ptx_type_of(const struct dt_ptx *ptx, size_t from_end);
 void dt_ptx_apply(struct dt_ptx *ptx, const char *row);
 void dt_ptx_compute(struct dt_ptx *ptx);
 void dt_ptx_combine_words(struct dt_ptx *ptx);
+void dt_ptx_set_if_nan(struct dt_ptx *ptx);
 void dt_ptx_convert(struct dt_ptx *ptx);
 void dt_ptx_round_to_tf32(struct dt_ptx *ptx);
 void dt_ptx_pick_bytes(struct dt_ptx *ptx);

@@ -94,6 +94,25 @@ void dt_ptx_compute(struct dt_ptx *ptx) {
     }
 }
 
+/* Of `set`, only the test for a NaN. It gives a float, 1 or 0. */
+void dt_ptx_set_if_nan(struct dt_ptx *ptx) {
+    const struct dt_ptx_type type = dt_ptx_type_of(ptx, 0), result = dt_ptx_type_of(ptx, 1);
+    if (!dt_type_is_float(type.type) || !dt_type_equal(type.type, result.type) ||
+        ptx->statement->count != 3)
+        dt_ptx_not_modelled(ptx);
+    DT_EACH_LANE (lane, ptx->wave->active) {
+        struct dt_element parts[2];
+        for (unsigned i = 0; i < type.count; i++) {
+            const struct dt_element a = part_of(ptx, 1, lane, type.type, i),
+                                    b = part_of(ptx, 2, lane, type.type, i);
+            parts[i] = dt_rounded(isunordered(dt_real(a, type.type), dt_real(b, type.type)) != 0,
+                                  type.type);
+            parts[i].mark = DT_MAX(a.mark, b.mark);
+        }
+        set_parts(ptx, lane, type, parts);
+    }
+}
+
 /* The last operand is a table of truth, whose row is a bit of each of the other three. */
 static uint64_t looked_up(const uint64_t *in) {
     uint64_t word = 0;
