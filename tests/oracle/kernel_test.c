@@ -239,6 +239,26 @@ static void casts_are_held_to_the_edges_of_their_types(void **state) {
     }
 }
 
+#define PRODUCT(start, rest)                                                                 \
+    "%a = arith.constant dense<1> : tensor<8x32xi8>\n"                                       \
+    "%b = arith.constant dense<1> : tensor<32x8xi8>\n"                                       \
+    "%none = arith.constant dense<0> : tensor<8x8xi32>\n"                                    \
+    "%c = tt.reshape %ns : $T -> tensor<8x8xi32>\n"                                          \
+    "%d = tt.dot %a, %b, " start " : tensor<8x32xi8> * tensor<32x8xi8> -> tensor<8x8xi32>\n" \
+    "%e = arith.addi %d, " rest " : tensor<8x8xi32>\n"                                       \
+    "%v = tt.reshape %e : tensor<8x8xi32> -> $T" STORE_V
+
+static void an_integer_product_is_exact_until_it_could_saturate(void **state) {
+    (void)state;
+    static const char *const bodies[] = {PRODUCT("%c", "%none"), PRODUCT("%none", "%c")};
+    for (size_t i = 0; i < DT_COUNT(bodies); i++) {
+        const struct dt_case *large = case_of(bodies[i], "'device':'sm80'," WITH_N("1000000001"));
+        const struct dt_case *last = case_of(bodies[i], "'device':'sm80'," WITH_N("2147483640"));
+        expect_verdict(judged(large, large), DT_AGREE, ": 64,");
+        expect_verdict(judged(last, last), DT_UNSUPPORTED, "is open");
+    }
+}
+
 /* In one process, Triton would give the second device the conversions of the first. */
 static void a_program_does_not_depend_on_the_device_before(void **state) {
     (void)state;
@@ -434,6 +454,7 @@ int main(void) {
         cmocka_unit_test(only_what_is_open_goes_uncompared),
         cmocka_unit_test(wrong_programs_are_told_from_right_ones),
         cmocka_unit_test(casts_are_held_to_the_edges_of_their_types),
+        cmocka_unit_test(an_integer_product_is_exact_until_it_could_saturate),
         cmocka_unit_test(a_program_does_not_depend_on_the_device_before),
         cmocka_unit_test(floats_stray_only_where_they_round),
         cmocka_unit_test(drawn_inputs_meet_assumptions_and_index_in_bounds),

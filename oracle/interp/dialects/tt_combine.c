@@ -252,7 +252,7 @@ static void histogram(struct dt_thread *thread, const struct dt_ir_op *op) {
 
 /* ---- dot ---- */
 
-enum { IEEE_PRECISION = 2, TF32_BITS = 11, EXACT_INTEGER_BITS = 24 };
+enum { IEEE_PRECISION = 2, TF32_BITS = 11 };
 
 static struct dt_term term_in_dot(const struct dt_ir_op *op, const struct dt_value *value,
                                   size_t number, bool is_factor) {
@@ -269,13 +269,13 @@ static struct dt_term term_in_dot(const struct dt_ir_op *op, const struct dt_val
     return term;
 }
 
-/* Some of Triton's paths sum integers as f32, and NVIDIA's saturate. */
+/* NVIDIA's instructions saturate where the others wrap. */
 static struct dt_element dot_result(const struct dt_thread *thread, const struct dt_sum *sum,
                                     struct dt_type type) {
     if (dt_type_is_float(type)) return dt_sum_result(sum, type);
     struct dt_element element = dt_exact((dt_wide)fmod(sum->total.number, 0x1p64), type.bits);
     element.mark = sum->total.mark;
-    if (thread->world->is_source && sum->magnitude >= 1 << EXACT_INTEGER_BITS)
+    if (thread->world->is_source && sum->magnitude > INT32_MAX)
         element.mark = DT_MAX(element.mark, (uint8_t)DT_UNSPECIFIED);
     return element;
 }

@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* In spacings of the result's format. */
 enum {
@@ -224,12 +225,26 @@ static void absorb(struct dt_scalars *scalars) {
             scalars->out[0] = scalars->in[i];
 }
 
+/* An addend may become the accumulator of a dot, which may saturate on the way to its sum. */
+static bool may_saturate(const struct dt_scalars *scalars, int64_t a, int64_t b) {
+    enum { MOST_PRODUCT = 1 << 14 };
+    for (size_t i = 0; scalars->variant == ADD && i < scalars->op->operands.count; i++) {
+        const struct dt_ir_op *maker = scalars->op->operands.at[i]->op;
+        if (!maker || !dt_ir_is(maker, "tt.dot")) continue;
+        const struct dt_ints *shape = &maker->operands.at[0]->type->shape;
+        if (llabs(i == 0 ? b : a) + MOST_PRODUCT * shape->at[shape->count - 1] > INT32_MAX)
+            return true;
+    }
+    return false;
+}
+
 static void note_overflow(struct dt_scalars *scalars) {
     run_own_row(scalars);
     if (scalars->type.bits != 32 || scalars->out[0].mark != DT_EXACT) return;
     const int64_t a = (int32_t)scalars->in[0].bits, b = (int32_t)scalars->in[1].bits;
     const int64_t whole = scalars->variant == ADD ? a + b : scalars->variant == SUB ? a - b : a * b;
     struct dt_launch *launch = scalars->thread->world->launch;
+    if (may_saturate(scalars, a, b)) scalars->out[0].mark = DT_UNSPECIFIED;
     if (whole != (int32_t)whole && !launch->overflow) launch->overflow = scalars->op;
 }
 

@@ -71,7 +71,7 @@ static dt_val floats_for(struct dt_kernel_sketch *k, const struct dt_form *form,
     const struct dt_float_format own = dt_float_format(form->element);
     const struct dt_float_format other = dt_type_is_float(aim) ? dt_float_format(aim) : own;
     const int edges[] = {0, 0, -other.bias, -other.bias - other.fraction_bits,
-                         dt_type_is_float(aim) ? other.bias + 1 : aim.bits - 1};
+                         dt_type_is_float(aim) ? other.bias : aim.bits - 1};
     const int binades = dt_some_power(k, 2, 8);
     const int wished = own.bias + DT_PICK(b->choices, edges) - binades / 2 + 1;
     const int first = DT_MAX(0, DT_MIN(wished, (1 << own.exponent_bits) - binades));
