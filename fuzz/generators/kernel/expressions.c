@@ -50,7 +50,9 @@ static dt_val uniform(const struct wish *wish) {
 static dt_val scalar_leaf(struct dt_kernel_sketch *k, const struct dt_form *form) {
     struct dt_builder *b = &k->b;
     if (k->turn && dt_one_in(b, 2)) return dt_cast_to(b, k->turn, form->element);
-    if (k->has_grid && dt_one_in(b, 2)) return dt_cast_to(b, dt_program_id(k), form->element);
+    if (k->has_grid && dt_one_in(b, 2))
+        return dt_cast_to(b, dt_one_in(b, 4) ? dt_program_count(k) : dt_program_id(k),
+                          form->element);
     dt_val given = dt_parameter(k, dt_one_in(b, 2) ? form : dt_scalar_form(b, DT_I32));
     return dt_cast_to(b, given, form->element);
 }
@@ -191,6 +193,32 @@ static dt_val looked_up(const struct wish *wish) {
     return dt_arith_by(k, "andi", loaded, dt_one_in(&k->b, 2) ? 60 : 63);
 }
 
+/* Through operations across elements, which need rules of their own in each analysis. */
+static dt_val crossed(const struct wish *wish) {
+    struct dt_kernel_sketch *k = wish->k;
+    struct dt_builder *b = &k->b;
+    const struct dt_form *form = wish->form;
+    dt_val from = operand(wish);
+    if (form->container == DT_IR_SCALAR) return from;
+    const int axis = long_axis(k, &form->shape);
+    if (dt_one_in(b, 3)) {
+        dt_val extreme = dt_reduced(k, dt_phrase(b, "`minsi|maxsi`"), from, axis);
+        dt_known_within((struct dt_built *)extreme, from->low, from->high);
+        return dt_arith(k, "addi", dt_repeat_along(k, extreme, form, axis), leaf(wish));
+    }
+    if (k->is_ttgir || dt_one_in(b, 2)) {
+        dt_val places = dt_some_offsets(k, dt_with_element(b, form, DT_I32), 0);
+        return dt_gathered(k, from, axis, places);
+    }
+    dt_val pairs = dt_joined(k, from, dt_one_in(b, 2) ? uniform(wish) : operand(wish));
+    if (dt_one_in(b, 2))
+        pairs = dt_reshaped(k, pairs, &(struct dt_extents){1, {2 * dt_most_elements(&form->shape)}},
+                            "");
+    else
+        pairs = dt_transposed(k, pairs);
+    return dt_reshaped(k, dt_half_of(k, pairs), &form->shape, "");
+}
+
 /* Runs of one length that start at multiples of it, with hints that say so. */
 static dt_val hinted(const struct wish *wish) {
     struct dt_kernel_sketch *k = wish->k;
@@ -232,6 +260,7 @@ dt_val dt_some_offsets(struct dt_kernel_sketch *k, const struct dt_form *form, i
         {other_width, 9},       {counted_truth, 2},
         {repeated, 6},          {rearranged, 4},
         {looked_up, 2},         {hinted, 1},
+        {crossed, 4},
     };
     struct wish wish = {k, form, depth - 1};
     if (depth <= 0) return leaf(&wish);
@@ -296,31 +325,4 @@ void dt_assume_in_branch(struct dt_kernel_sketch *k, dt_val left, dt_val right) 
     dt_say(b, "llvm.intr.assume %s", holds->typed);
     dt_observe(k, left);
     dt_close_region(b, "}");
-}
-
-struct dt_range dt_some_range(struct dt_kernel_sketch *k, int most_turns) {
-    struct dt_builder *b = &k->b;
-    const struct dt_form *scalar = dt_scalar_form(b, DT_I32);
-    const int least_step = dt_one_in(b, 2)   ? 1
-                           : dt_one_in(b, 2) ? dt_some_power(k, 2, 32)
-                                             : dt_roll(b, 2, 6);
-    dt_val step = dt_one_in(b, 5) ? dt_arith_by(k, "addi", dt_some_count(k, 2), least_step)
-                                  : dt_integer(b, scalar, least_step);
-    dt_val start = dt_one_in(b, 4)
-                       ? dt_arith_by(k, "subi", dt_some_count(k, 2 * least_step), dt_roll(b, 0, 2))
-                       : dt_integer(b, scalar, dt_one_in(b, 2) ? dt_roll(b, -4, 8) : 0);
-    /* The end may lie before the start, and need not be a whole number of steps from it. */
-    const int longest = most_turns * least_step;
-    dt_val end = dt_one_in(b, 3) ? dt_integer(b, scalar, start->low + dt_roll(b, 0, longest))
-                                 : dt_arith_by(k, "addi", dt_some_count(k, longest),
-                                               start->low - (dt_one_in(b, 4) ? least_step : 0));
-    if (dt_one_in(b, 10)) dt_assume_in_branch(k, end, start);
-    const struct dt_type type = dt_one_in(b, 8) ? DT_I64 : DT_I32;
-    dt_val counter = dt_within(dt_name_value(b, dt_scalar_form(b, type)), start->low,
-                               DT_MAX(end->high - 1, start->low));
-    start = dt_cast_to(b, start, type);
-    end = dt_cast_to(b, end, type);
-    step = dt_cast_to(b, step, type);
-    return (struct dt_range){counter, dt_phrase(b, "%s = %s to %s step %s", counter->name,
-                                                start->name, end->name, step->name)};
 }

@@ -12,8 +12,8 @@ dt_val dt_within(struct dt_built *value, dt_wide low, dt_wide high) {
     return fits ? dt_known_within(value, (int64_t)low, (int64_t)high) : value;
 }
 
-static dt_val reshaped(struct dt_kernel_sketch *k, const char *name, dt_val value,
-                       const char *attributes, const struct dt_form *form) {
+dt_val dt_rearranged(struct dt_kernel_sketch *k, const char *name, dt_val value,
+                     const char *attributes, const struct dt_form *form) {
     return dt_known_within(dt_make(&k->b, form, "tt.%s %s%s : %s -> %s", name, value->name,
                                    attributes, value->form->text, form->text),
                            value->low, value->high);
@@ -30,16 +30,16 @@ static const struct dt_form *holding(struct dt_kernel_sketch *k, const struct dt
 
 dt_val dt_spread(struct dt_kernel_sketch *k, dt_val scalar, const struct dt_form *form) {
     if (form->container == DT_IR_SCALAR || scalar->form->container != DT_IR_SCALAR) return scalar;
-    return reshaped(k, "splat", scalar, "", holding(k, form, scalar));
+    return dt_rearranged(k, "splat", scalar, "", holding(k, form, scalar));
 }
 
 dt_val dt_repeat_along(struct dt_kernel_sketch *k, dt_val value, const struct dt_form *form,
                        int axis) {
     if (form->shape.rank == 1) return dt_spread(k, value, form);
     form = holding(k, form, value);
-    value = reshaped(k, "expand_dims", value, dt_phrase(&k->b, " {axis = %d : i32}", axis),
-                     dt_with_extent(k, form, axis, 1));
-    return form->shape.at[axis] > 1 ? reshaped(k, "broadcast", value, "", form) : value;
+    value = dt_rearranged(k, "expand_dims", value, dt_phrase(&k->b, " {axis = %d : i32}", axis),
+                          dt_with_extent(k, form, axis, 1));
+    return form->shape.at[axis] > 1 ? dt_rearranged(k, "broadcast", value, "", form) : value;
 }
 
 dt_val dt_range_along(struct dt_kernel_sketch *k, const struct dt_form *form, int axis, int start) {
@@ -135,35 +135,8 @@ dt_val dt_program_id(struct dt_kernel_sketch *k) {
         MOST_PROGRAMS - 1);
 }
 
-dt_val dt_converted(struct dt_kernel_sketch *k, dt_val value, const char *layout) {
-    const struct dt_form *form = dt_laid_out(k, value->form, layout);
+dt_val dt_program_count(struct dt_kernel_sketch *k) {
     return dt_known_within(
-        dt_make(&k->b, form, "ttg.convert_layout %s -> %s", value->typed, form->text), value->low,
-        value->high);
-}
-
-dt_val dt_transposed(struct dt_kernel_sketch *k, dt_val value) {
-    int order[DT_MAX_BUILT_RANK];
-    struct dt_extents shape = value->form->shape;
-    const char *attributes =
-        dt_phrase(&k->b, " {order = array<i32: %s>}", dt_some_axes(k, shape.rank, order));
-    for (int d = 0; d < shape.rank; d++)
-        shape.at[d] = value->form->shape.at[order[d]];
-    return reshaped(k, "trans", value, attributes, dt_with_shape(&k->b, value->form, &shape));
-}
-
-dt_val dt_sum_along(struct dt_kernel_sketch *k, dt_val value, int axis) {
-    struct dt_builder *b = &k->b;
-    const struct dt_form *scalar = dt_scalar_form(b, value->form->element);
-    dt_val sum = dt_name_value(b, dt_without_axis(k, value->form, axis));
-    dt_val left = dt_name_value(b, scalar), right = dt_name_value(b, scalar);
-    dt_open_region(b, "%s = \"tt.reduce\"(%s) <{axis = %d : i32}> ({", sum->name, value->name,
-                   axis);
-    dt_say(b, "^bb0(%s, %s):", left->typed, right->typed);
-    dt_say(b, "tt.reduce.return %s",
-           dt_make(b, scalar, "arith.%s %s, %s",
-                   dt_type_is_float(scalar->element) ? "addf" : "addi", left->name, right->typed)
-               ->typed);
-    dt_close_region(b, "}) : (%s) -> %s", value->form->text, sum->form->text);
-    return dt_admit(b, sum);
+        dt_make(&k->b, dt_scalar_form(&k->b, DT_I32), "tt.get_num_programs `x|x|y|z` : i32"), 1,
+        MOST_PROGRAMS);
 }

@@ -78,6 +78,10 @@ void dt_store_to(struct dt_kernel_sketch *k, dt_val pointers, dt_val value, dt_v
            mask ? mask->name : "", pointers->form->text);
 }
 
+void dt_barrier(struct dt_kernel_sketch *k) {
+    dt_say(&k->b, k->lacks & DT_KERNEL_HAS_3_7 ? "gpu.barrier" : "ttg.barrier all");
+}
+
 dt_val dt_maybe_mask(struct dt_kernel_sketch *k, const struct dt_form *form) {
     return dt_one_in(&k->b, 3) ? dt_some_truth(k, form, dt_roll(&k->b, 0, 1)) : NULL;
 }

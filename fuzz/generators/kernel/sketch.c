@@ -29,6 +29,14 @@ size_t dt_some_row(struct dt_kernel_sketch *k, const uint8_t *weight, size_t str
     return is_any_on ? dt_weighted(k->b.choices, weights, count) : 0;
 }
 
+bool dt_is_on(const struct dt_kernel_sketch *k, const char *device) {
+    return strcmp(k->kernel->device.head.name, device) == 0;
+}
+
+const char *dt_new_name(struct dt_kernel_sketch *k) {
+    return dt_name_value(&k->b, k->tile)->name;
+}
+
 static const struct dt_kernel_theme *some_theme(struct dt_choices *choices) {
     uint8_t weights[DT_COUNT(themes)];
     for (size_t i = 0; i < DT_COUNT(themes); i++)
@@ -40,7 +48,7 @@ void dt_add_steps(struct dt_kernel_sketch *k, int count) {
     for (; count > 0 && k->b.named.count < MOST_VALUES; count--) {
         const struct dt_kernel_theme *theme =
             dt_one_in(&k->b, k->b.depth > 0 ? 2 : 6) ? some_theme(k->b.choices) : k->theme;
-        if (theme->ttgir_in_8 == 8 && !k->is_ttgir) theme = k->theme;
+        if (theme->ttgir_in_8 == (k->is_ttgir ? 0 : 8)) theme = k->theme;
         const struct dt_kernel_step *step = &theme->steps[dt_some_row(
             k, &theme->steps->weight, sizeof *theme->steps, theme->step_count)];
         if (k->is_ttgir && step->is_ttir_only) step = k->theme->steps;
@@ -115,7 +123,7 @@ static void draw_options(struct dt_kernel_sketch *k, struct dt_kernel_case *kern
     if (kernel->device.vendor != DT_KERNEL_AMD) return;
     if (dt_one_in(b, 6))
         add_option(kernel, (struct dt_kernel_option){"use_buffer_ops", false, true}, b->arena);
-    if (strcmp(kernel->device.head.name, "gfx942") != 0 && dt_one_in(b, 3))
+    if (!dt_is_on(k, "gfx942") && dt_one_in(b, 3))
         add_option(kernel, (struct dt_kernel_option){"use_async_copy", true, true}, b->arena);
 }
 

@@ -68,10 +68,6 @@ static void compare_and_swap(struct dt_kernel_sketch *k) {
             form->text, form->text);
 }
 
-static void barrier(struct dt_kernel_sketch *k) {
-    dt_say(&k->b, k->lacks & DT_KERNEL_HAS_3_7 ? "gpu.barrier" : "ttg.barrier all");
-}
-
 /* A load, a store over it, and a use of the loaded value that may tempt the load to follow it. */
 static void overwrite(struct dt_kernel_sketch *k) {
     struct dt_builder *b = &k->b;
@@ -80,10 +76,10 @@ static void overwrite(struct dt_kernel_sketch *k) {
     dt_val pointers = own_pointers(k, form);
     const bool has_barriers = form->container == DT_IR_SCALAR || dt_one_in(b, 2);
     dt_val before = dt_load_from(k, pointers, NULL);
-    if (has_barriers) barrier(k);
+    if (has_barriers) dt_barrier(k);
     dt_val value = dt_fresh(k, form);
     dt_store_to(k, pointers, value, dt_maybe_mask(k, form));
-    if (has_barriers) barrier(k);
+    if (has_barriers) dt_barrier(k);
     if (dt_one_in(b, 2)) dt_mix(b, before, dt_load_from(k, pointers, NULL));
     if (dt_one_in(b, 2)) dt_add_steps(k, 1);
 }
@@ -105,7 +101,7 @@ static void update_in_loop(struct dt_kernel_sketch *k) {
     dt_val to = dt_one_in(b, 2) ? from : dt_advance(k, from, dt_integer(b, turns->form, count));
     dt_val value = dt_load_from(k, from, dt_maybe_mask(k, form));
     dt_store_to(k, to, dt_mix(b, value, dt_spread(k, turn, form)), NULL);
-    if (dt_one_in(b, 3)) barrier(k);
+    if (dt_one_in(b, 3)) dt_barrier(k);
     dt_close_region(b, k->is_ttgir
                            ? "}"
                            : "}`|| {tt.loop_unroll_factor = 2 : i32}| {tt.num_stages = 3 : i32}`");

@@ -1,20 +1,14 @@
 /* Loops and branches with bounds that are known only at run time, what they carry, and calls. */
 #include "fuzz/generators/kernel/sketch.h"
 
-enum { MOST_TURNS = 7, MOST_DEPTH = 3, MOST_CARRIED = 3, ROOM_BELOW = 1024 };
+enum { MOST_DEPTH = 3, MOST_CARRIED = 3, ROOM_BELOW = 1024 };
 
 /* ---- What a loop carries ---- */
 
-struct carried {
+struct role {
     enum { SUM, POINTERS, OFFSETS, COUNTER, PREVIOUS, KIND_COUNT } kind;
-    dt_val first, inside, result;
     dt_val stride; /* by which it moves in a turn, if it is an address or a part of one */
-};
-
-struct loop {
-    size_t count;
-    struct carried at[MOST_CARRIED];
-    const char *results, *bindings, *types;
+    struct dt_carried *value;
 };
 
 static dt_val some_stride(struct dt_kernel_sketch *k, const struct dt_form *form) {
@@ -32,50 +26,31 @@ static dt_val first_pointers(struct dt_kernel_sketch *k) {
     return dt_pointers_at(k, dt_some_element(b), offsets);
 }
 
-static struct carried some_carried(struct dt_kernel_sketch *k, bool is_first) {
+static struct role carry_something(struct dt_kernel_sketch *k, struct dt_loop *loop) {
     struct dt_builder *b = &k->b;
     const struct dt_form *scalar = dt_scalar_form(b, DT_I32);
-    struct carried carried = {
-        is_first && dt_one_in(b, 2) ? SUM : (uint32_t)dt_roll(b, 0, KIND_COUNT - 1)};
-    if (carried.kind == POINTERS) {
-        carried.first = first_pointers(k);
-        carried.stride = some_stride(k, dt_with_element(b, carried.first->form, DT_I32));
-        if (carried.stride->low < 0)
-            carried.first = dt_advance(k, carried.first, dt_integer(b, scalar, ROOM_BELOW));
-    } else if (carried.kind == OFFSETS || carried.kind == COUNTER) {
-        const struct dt_form *form = carried.kind == COUNTER ? scalar : k->tile;
-        carried.first = dt_one_in(b, 4) ? dt_integer(b, form, 0) : dt_some_offsets(k, form, 0);
-        carried.stride = some_stride(k, form);
+    struct role role = {
+        loop->count == 0 && dt_one_in(b, 2) ? SUM : (uint32_t)dt_roll(b, 0, KIND_COUNT - 1)};
+    if (role.kind == POINTERS) {
+        dt_val first = first_pointers(k);
+        role.stride = some_stride(k, dt_with_element(b, first->form, DT_I32));
+        if (role.stride->low < 0) first = dt_advance(k, first, dt_integer(b, scalar, ROOM_BELOW));
+        role.value = dt_add_carried(k, loop, first);
+    } else if (role.kind == OFFSETS || role.kind == COUNTER) {
+        const struct dt_form *form = role.kind == COUNTER ? scalar : k->tile;
+        dt_val first = dt_one_in(b, 4) ? dt_integer(b, form, 0) : dt_some_offsets(k, form, 0);
+        role.stride = some_stride(k, form);
+        role.value = dt_add_carried(k, loop, first);
+        const dt_wide low = first->low + (dt_wide)DT_MOST_TURNS * DT_MIN(role.stride->low, 0);
+        const dt_wide high = first->high + (dt_wide)DT_MOST_TURNS * DT_MAX(role.stride->high, 0);
+        dt_within(role.value->inside, low, high);
+        dt_within(role.value->result, low, high);
     } else {
         const struct dt_form *form = dt_some_tile(k);
-        carried.first = dt_one_in(b, 4) ? dt_fresh(k, form) : dt_integer(b, form, dt_roll(b, 0, 1));
+        role.value = dt_add_carried(
+            k, loop, dt_one_in(b, 4) ? dt_fresh(k, form) : dt_integer(b, form, dt_roll(b, 0, 1)));
     }
-    return carried;
-}
-
-static dt_val named_after(struct dt_kernel_sketch *k, const struct carried *carried) {
-    struct dt_built *value = dt_name_value(&k->b, carried->first->form);
-    if (!carried->stride || carried->kind == POINTERS) return value;
-    return dt_within(
-        value, (dt_wide)carried->first->low + (dt_wide)MOST_TURNS * DT_MIN(carried->stride->low, 0),
-        (dt_wide)carried->first->high + (dt_wide)MOST_TURNS * DT_MAX(carried->stride->high, 0));
-}
-
-static struct loop some_loop(struct dt_kernel_sketch *k) {
-    struct dt_builder *b = &k->b;
-    struct loop loop = {(size_t)dt_roll(b, 1, MOST_CARRIED), .results = "", .bindings = "",
-                        .types = ""};
-    for (size_t i = 0; i < loop.count; i++) {
-        struct carried *carried = &loop.at[i];
-        *carried = some_carried(k, i == 0);
-        carried->inside = named_after(k, carried);
-        carried->result = named_after(k, carried);
-        loop.results = dt_and(b, loop.results, "%s", carried->result->name);
-        loop.bindings =
-            dt_and(b, loop.bindings, "%s = %s", carried->inside->name, carried->first->name);
-        loop.types = dt_and(b, loop.types, "%s", carried->first->form->text);
-    }
-    return loop;
+    return role;
 }
 
 /* Makes a carried or chosen value matter: an address is loaded from. */
@@ -105,108 +80,57 @@ static bool is_unused_like(dt_val value, const void *form) {
            dt_same_shape(value->form, form);
 }
 
-static dt_val next_of(struct dt_kernel_sketch *k, const struct carried *carried) {
+static dt_val next_of(struct dt_kernel_sketch *k, const struct role *role) {
     struct dt_builder *b = &k->b;
-    const struct dt_form *form = carried->inside->form;
-    if (carried->kind == POINTERS) return dt_advance(k, carried->inside, carried->stride);
-    if (carried->stride) return dt_arith(k, "addi", carried->inside, carried->stride);
-    dt_val fresh = dt_find_built(b, is_unused_like, form);
-    if (fresh == NULL) fresh = dt_fresh(k, form);
-    if (carried->kind == SUM) return dt_mix(b, carried->inside, fresh);
-    dt_observe(k, carried->inside);
-    return dt_cast_to(b, fresh, form->element);
-}
-
-static void nest(struct dt_kernel_sketch *k);
-
-/* The names of what the next turn gets. */
-static const char *loop_body(struct dt_kernel_sketch *k, const struct loop *loop, dt_val counter,
-                             bool is_nest) {
-    struct dt_builder *b = &k->b;
-    const size_t mark = b->pool_count;
-    dt_val outer = k->turn;
-    const char *next = "";
-    k->turn = dt_cast_to(b, counter, DT_I32);
-    if (outer && dt_one_in(b, 2)) k->turn = dt_arith(k, "addi", k->turn, outer);
-    for (size_t i = 0; i < loop->count; i++)
-        if (loop->at[i].stride) put_to_use(k, loop->at[i].inside, true);
-    if (dt_one_in(b, 3)) put_to_use(k, k->turn, true);
-    if (is_nest)
-        nest(k);
-    else if (dt_one_in(b, 2))
-        dt_add_steps(k, 1);
-    for (size_t i = 0; i < loop->count; i++)
-        next = dt_and(b, next, "%s", next_of(k, &loop->at[i])->name);
-    dt_observe_since(k, mark);
-    k->turn = outer;
-    return next;
-}
-
-static void after(struct dt_kernel_sketch *k, const struct loop *loop) {
-    for (size_t i = 0; i < loop->count; i++)
-        if (!loop->at[i].stride || dt_one_in(&k->b, 2))
-            put_to_use(k, loop->at[i].result, loop->at[i].stride != NULL);
+    dt_val now = role->value->inside;
+    if (role->kind == POINTERS) return dt_advance(k, now, role->stride);
+    if (role->stride) return dt_arith(k, "addi", now, role->stride);
+    dt_val fresh = dt_find_built(b, is_unused_like, now->form);
+    if (fresh == NULL) fresh = dt_fresh(k, now->form);
+    if (role->kind == SUM) return dt_mix(b, now, fresh);
+    dt_observe(k, now);
+    return dt_cast_to(b, fresh, now->form->element);
 }
 
 /* ---- Loops ---- */
 
-static const char *loop_attributes(struct dt_kernel_sketch *k, bool is_nest) {
+static void write_loop(struct dt_kernel_sketch *k, struct dt_loop loop) {
     struct dt_builder *b = &k->b;
-    const char *all = "";
-    if (k->is_ttgir) return all;
-    if (is_nest && dt_one_in(b, 2)) all = "tt.flatten";
-    if (dt_one_in(b, 6)) all = dt_and(b, all, "tt.loop_unroll_factor = `2|3|4` : i32");
-    if (dt_one_in(b, is_nest ? 4 : 2)) all = dt_and(b, all, "tt.num_stages = `2|3|4` : i32");
-    return *all ? dt_phrase(b, " {%s}", all) : all;
-}
-
-static void counted_loop(struct dt_kernel_sketch *k, bool is_nest) {
-    struct dt_builder *b = &k->b;
-    const struct loop loop = some_loop(k);
-    const struct dt_range range = dt_some_range(k, MOST_TURNS);
-    dt_open_region(b, "%s = scf.for %s iter_args(%s) -> (%s) : %s {", loop.results, range.text,
-                   loop.bindings, loop.types, range.counter->form->text);
-    dt_say(b, "scf.yield %s : %s", loop_body(k, &loop, range.counter, is_nest), loop.types);
-    dt_close_region(b, "}%s", loop_attributes(k, is_nest));
-    after(k, &loop);
-}
-
-static void nest(struct dt_kernel_sketch *k) {
-    counted_loop(k, false);
+    if (b->depth + 1 + loop.is_nest >= MOST_DEPTH) return;
+    struct role roles[MOST_CARRIED];
+    const int count = dt_roll(b, 1, MOST_CARRIED);
+    for (int i = 0; i < count; i++)
+        roles[i] = carry_something(k, &loop);
+    dt_open_loop(k, &loop);
+    const size_t mark = b->pool_count;
+    for (int i = 0; i < count; i++)
+        if (roles[i].stride) put_to_use(k, roles[i].value->inside, true);
+    if (dt_one_in(b, 3)) put_to_use(k, k->turn, true);
+    for (int inner = loop.is_nest ? 1 + dt_one_in(b, 5) : 0; inner > 0; inner--)
+        write_loop(k, (struct dt_loop){0});
+    if (!loop.is_nest && dt_one_in(b, 2)) dt_add_steps(k, 1);
+    for (int i = 0; i < count; i++) {
+        roles[i].value->next = next_of(k, &roles[i]);
+        ((struct dt_built *)roles[i].value->next)->is_used = true;
+    }
+    dt_observe_since(k, mark);
+    dt_close_loop(k, &loop);
+    for (int i = 0; i < count; i++)
+        if (!roles[i].stride || dt_one_in(b, 2))
+            put_to_use(k, roles[i].value->result, roles[i].stride != NULL);
+    if (loop.is_while && dt_one_in(b, 2)) put_to_use(k, loop.at[count].result, true);
 }
 
 static void for_loop(struct dt_kernel_sketch *k) {
-    if (k->b.depth + 1 < MOST_DEPTH) counted_loop(k, false);
+    write_loop(k, (struct dt_loop){0});
 }
 
 static void nested_loops(struct dt_kernel_sketch *k) {
-    if (k->b.depth + 2 < MOST_DEPTH) counted_loop(k, true);
+    write_loop(k, (struct dt_loop){.is_nest = true});
 }
 
 static void while_loop(struct dt_kernel_sketch *k) {
-    struct dt_builder *b = &k->b;
-    if (b->depth + 1 >= MOST_DEPTH) return;
-    const struct loop loop = some_loop(k);
-    dt_val end = dt_some_count(k, MOST_TURNS), zero = dt_integer(b, end->form, 0);
-    dt_val counter = dt_within(dt_name_value(b, end->form), 0, MOST_TURNS);
-    dt_val last = dt_within(dt_name_value(b, end->form), 0, MOST_TURNS);
-    const char *names = counter->name, *typed = counter->typed;
-    for (size_t i = 0; i < loop.count; i++) {
-        names = dt_and(b, names, "%s", loop.at[i].inside->name);
-        typed = dt_and(b, typed, "%s", loop.at[i].inside->typed);
-    }
-    dt_open_region(b, "%s, %s = scf.while (%s = %s, %s) : (i32, %s) -> (i32, %s) {", last->name,
-                   loop.results, counter->name, zero->name, loop.bindings, loop.types, loop.types);
-    dt_val goes_on = dt_cmpi(k, dt_phrase(b, "`slt|ne`"), counter, end);
-    dt_say(b, "scf.condition(%s) %s : i32, %s", goes_on->name, names, loop.types);
-    dt_next_region(b, "} do {");
-    dt_say(b, "^bb0(%s):", typed);
-    const char *next = loop_body(k, &loop, counter, false);
-    dt_say(b, "scf.yield %s, %s : i32, %s", dt_arith_by(k, "addi", counter, 1)->name, next,
-           loop.types);
-    dt_close_region(b, "}");
-    if (dt_one_in(b, 2)) put_to_use(k, last, true);
-    after(k, &loop);
+    write_loop(k, (struct dt_loop){.is_while = true});
 }
 
 /* ---- Branches ---- */

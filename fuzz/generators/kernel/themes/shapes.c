@@ -20,16 +20,6 @@ static dt_val some_numbers(struct dt_kernel_sketch *k) {
 
 enum combiner { ONE_EACH, BEST_AND_PLACE, LAST_NONZERO, RECURRENCE };
 
-static const char *commuting(struct dt_kernel_sketch *k, struct dt_type element) {
-    return dt_phrase(&k->b, dt_type_is_float(element)
-                                ? "`addf|addf|maxnumf|minnumf|maximumf|minimumf`"
-                                : "`addi|addi|addi|xori|maxsi|minsi|maxui|minui|andi|ori|muli`");
-}
-
-static dt_val apply(struct dt_kernel_sketch *k, const char *name, dt_val left, dt_val right) {
-    return dt_make(&k->b, left->form, "arith.%s %s, %s", name, left->name, right->typed);
-}
-
 static struct dt_builts combined(struct dt_kernel_sketch *k, enum combiner combiner,
                                  const dt_val *left, const dt_val *right, size_t count) {
     struct dt_builder *b = &k->b;
@@ -37,19 +27,22 @@ static struct dt_builts combined(struct dt_kernel_sketch *k, enum combiner combi
     if (combiner == BEST_AND_PLACE) {
         dt_val is_better = dt_cmpi(k, dt_phrase(b, "`sgt|slt|ugt`"), left[0], right[0]);
         dt_val is_level = dt_cmpi(k, "eq", left[0], right[0]);
-        dt_val wins = apply(k, "andi", is_level, dt_cmpi(k, "slt", left[1], right[1]));
-        wins = apply(k, "ori", is_better, wins);
+        dt_val wins = dt_combined(k, "andi", is_level, dt_cmpi(k, "slt", left[1], right[1]));
+        wins = dt_combined(k, "ori", is_better, wins);
         for (size_t i = 0; i < count; i++)
             dt_add_built(b, &out, dt_either(k, wins, left[i], right[i]));
     } else if (combiner == LAST_NONZERO) {
         dt_val is_zero = dt_cmpi(k, "eq", right[0], dt_integer(b, right[0]->form, 0));
         dt_add_built(b, &out, dt_either(k, is_zero, left[0], right[0]));
     } else if (combiner == RECURRENCE) {
-        dt_add_built(b, &out, apply(k, "muli", left[0], right[0]));
-        dt_add_built(b, &out, apply(k, "addi", apply(k, "muli", left[1], right[0]), right[1]));
+        dt_add_built(b, &out, dt_combined(k, "muli", left[0], right[0]));
+        dt_add_built(b, &out,
+                     dt_combined(k, "addi", dt_combined(k, "muli", left[1], right[0]), right[1]));
     }
     for (size_t i = 0; combiner == ONE_EACH && i < count; i++)
-        dt_add_built(b, &out, apply(k, commuting(k, left[i]->form->element), left[i], right[i]));
+        dt_add_built(
+            b, &out,
+            dt_combined(k, dt_some_commuting(k, left[i]->form->element), left[i], right[i]));
     return out;
 }
 
@@ -109,13 +102,11 @@ static void gather(struct dt_kernel_sketch *k) {
     const int axis = some_axis(k, from), extent = from->form->shape.at[axis];
     const int wanted =
         dt_one_in(b, 2) ? extent : dt_some_power(k, DT_MAX(extent / 8, 1), 2 * extent);
-    const struct dt_form *form = dt_with_extent(k, from->form, axis, wanted);
-    const struct dt_form *numbers = dt_with_element(b, form, DT_I32);
-    dt_val places = dt_one_in(b, 2) ? dt_fresh(k, numbers) : dt_some_offsets(k, numbers, 1);
-    places = dt_arith_by(k, "andi", places, extent - 1);
-    if (dt_one_in(b, 6)) places = dt_cast_to(b, places, DT_I64);
-    dt_make(b, form, "tt.gather %s[%s] {axis = %d : i32} : (%s, %s) -> %s", from->name,
-            places->name, axis, from->form->text, places->form->text, form->text);
+    const struct dt_form *numbers =
+        dt_with_element(b, dt_with_extent(k, from->form, axis, wanted), DT_I32);
+    if (dt_one_in(b, 3)) numbers = dt_tensor_form(k, DT_I32, &numbers->shape);
+    dt_gathered(k, from, axis,
+                dt_one_in(b, 2) ? dt_fresh(k, numbers) : dt_some_offsets(k, numbers, 1));
 }
 
 static void histogram(struct dt_kernel_sketch *k) {
@@ -134,9 +125,7 @@ static void histogram(struct dt_kernel_sketch *k) {
 
 static dt_val reshaped(struct dt_kernel_sketch *k, dt_val value, int rank, const char *words) {
     const struct dt_extents shape = dt_split_into(k, dt_most_elements(&value->form->shape), rank);
-    const struct dt_form *form = dt_with_shape(&k->b, value->form, &shape);
-    return dt_make(&k->b, form, "tt.reshape %s%s : %s -> %s", value->name, words, value->form->text,
-                   form->text);
+    return dt_reshaped(k, value, &shape, words);
 }
 
 static void reshape(struct dt_kernel_sketch *k) {
@@ -151,44 +140,20 @@ static void transpose(struct dt_kernel_sketch *k) {
 }
 
 static void broadcast(struct dt_kernel_sketch *k) {
-    dt_val value = dt_some_tensor(k);
-    struct dt_extents shape = value->form->shape;
-    if (shape.rank == MOST_RANK || dt_most_elements(&shape) > MOST_ELEMENTS / 4) return;
-    const int axis = dt_roll(&k->b, 0, shape.rank++);
-    for (int d = shape.rank - 1; d > axis; d--)
-        shape.at[d] = shape.at[d - 1];
-    shape.at[axis] = dt_some_power(k, 1, 4);
-    value = dt_repeat_along(k, value, dt_with_shape(&k->b, value->form, &shape), axis);
+    dt_val value = dt_broadcast(k, dt_some_tensor(k));
     if (dt_one_in(&k->b, 2)) dt_mix(&k->b, value, dt_fresh(k, value->form));
 }
 
 static void join(struct dt_kernel_sketch *k) {
     dt_val left = dt_some_tensor(k);
-    struct dt_extents shape = left->form->shape;
-    if (shape.rank == MOST_RANK || dt_most_elements(&shape) > MOST_ELEMENTS / 2) return;
-    dt_val right = dt_some(&k->b, left->form);
-    shape.at[shape.rank++] = 2;
-    const struct dt_form *form = dt_with_shape(&k->b, left->form, &shape);
-    dt_make(&k->b, form, "tt.join %s, %s -> %s", left->name, right->typed, form->text);
+    const struct dt_extents *shape = &left->form->shape;
+    if (shape->rank < MOST_RANK && dt_most_elements(shape) <= MOST_ELEMENTS / 2)
+        dt_joined(k, left, dt_some(&k->b, left->form));
 }
 
 static void split(struct dt_kernel_sketch *k) {
-    struct dt_builder *b = &k->b;
     dt_val value = dt_some_tensor(k);
-    const int count = dt_most_elements(&value->form->shape);
-    if (count < 2) return;
-    struct dt_extents shape = value->form->shape;
-    if (shape.rank == 1 || shape.at[shape.rank - 1] != 2) {
-        shape = dt_split_into(k, count / 2, dt_roll(b, 1, 2));
-        shape.at[shape.rank++] = 2;
-        const struct dt_form *pairs = dt_with_shape(b, value->form, &shape);
-        value = dt_make(b, pairs, "tt.reshape %s -> %s", value->typed, pairs->text);
-    }
-    const struct dt_form *form = dt_without_axis(k, value->form, shape.rank - 1);
-    dt_val left = dt_name_value(b, form), right = dt_name_value(b, form);
-    dt_say(b, "%s, %s = tt.split %s -> %s", left->name, right->name, value->typed, form->text);
-    dt_admit(b, left);
-    dt_admit(b, right);
+    if (dt_most_elements(&value->form->shape) >= 2) dt_half_of(k, value);
 }
 
 /* The order is the compiler's to choose, so only a reduction of it all is kept. */
