@@ -76,18 +76,35 @@ static bool confirm(const struct dt_triage *triage, struct dt_attempt *attempt) 
     return is_alike(&alone, &first);
 }
 
-/* The smallest case that fails as the attempt does, in a fresh process too. */
-static struct dt_attempt shrunk(const struct dt_harness *harness,
-                                const struct dt_attempt *attempt) {
-    if (harness->target->is_recorded) return *attempt;
-    const struct dt_attempt smallest = dt_shrink(harness, attempt);
+struct watch {
+    const struct dt_triage *triage;
+    struct dt_match *match;
+};
+
+static bool is_familiar(const struct dt_attempt *smaller, void *context) {
+    const struct watch *watch = context;
+    return !watch->match->is_sample && dt_is_named_by_shrinking(&smaller->trial) &&
+           dt_recognise(watch->triage->ledger, watch->triage->harness, smaller, false,
+                        watch->match) == DT_ONLY_COUNT;
+}
+
+/* Leaves the smallest case that fails as the attempt does, in a fresh process too. False if it
+ * turned out on the way to be one more hit of what `match` then holds. */
+static bool shrink(const struct dt_triage *triage, struct dt_attempt *attempt,
+                   struct dt_match *match) {
+    const struct dt_harness *harness = triage->harness;
+    const struct dt_attempt first = *attempt;
+    if (harness->target->is_recorded) return true;
+    if (!dt_shrink_unless_familiar(
+            harness, attempt, &(struct dt_lookout){is_familiar, &(struct watch){triage, match}}))
+        return false;
     struct dt_attempt alone;
     struct dt_error error;
-    if (harness->target->restart == NULL || smallest.trial.any == attempt->trial.any ||
-        !dt_attempt_afresh(harness, smallest.trial.any, &alone, smallest.trial.arena, &error) ||
-        dt_stop_requested())
-        return smallest;
-    return is_alike(&alone, &smallest) ? alone : *attempt;
+    if (harness->target->restart != NULL && attempt->trial.any != first.trial.any &&
+        dt_attempt_afresh(harness, attempt->trial.any, &alone, attempt->trial.arena, &error) &&
+        !dt_stop_requested())
+        *attempt = is_alike(&alone, attempt) ? alone : first;
+    return true;
 }
 
 /* Hands on a case for what it was matched with. */
@@ -108,8 +125,10 @@ static bool took_most_of_the_run(const struct dt_ledger *ledger, double started_
 static bool shrink_and_file(const struct dt_triage *triage, const struct dt_attempt *attempt,
                             const struct dt_origin *origin, struct dt_match *match) {
     const double started_at = dt_now_seconds();
-    const struct dt_attempt smallest = shrunk(triage->harness, attempt);
+    struct dt_attempt smallest = *attempt;
+    const bool is_shrunk = shrink(triage, &smallest, match);
     triage->ledger->shrinking_seconds += dt_now_seconds() - started_at;
+    if (!is_shrunk) return true;
     const bool is_stopped = dt_stop_requested();
     /* Half shrunk, it would be a finding of its own. */
     if (is_stopped && dt_is_named_by_shrinking(&attempt->trial)) return false;

@@ -246,7 +246,8 @@ static enum dt_next_step by_resemblance(const struct dt_ledger *ledger,
     /* The run fails already for a finding that is open, so its look-alikes can wait. */
     const bool can_wait = !dt_is_accepted(dt_match_state(&nearest)) &&
                           !harness->target->is_built_in && is_short_of_time(ledger);
-    if (!can_wait && is_sampled(++nearest.entry->resembling)) return DT_CONFIRM_AND_SHRINK;
+    match->is_sample = !can_wait && is_sampled(++nearest.entry->resembling);
+    if (match->is_sample) return DT_CONFIRM_AND_SHRINK;
     *match = nearest;
     return DT_ONLY_COUNT;
 }

@@ -196,6 +196,15 @@ static enum outcome store_alone(struct edit *edit) {
     return outcome;
 }
 
+static void put_in_place_of(const struct edit *edit, const struct dt_ir_block *body) {
+    struct dt_ir_op *op = edit->op;
+    for (size_t i = 0; i < op->results.count; i++)
+        dt_ir_replace_uses(edit->module, &op->results.at[i], body->last->operands.at[i]);
+    while (body->first != body->last)
+        dt_ir_move_before(body->first, op);
+    dt_ir_erase(op);
+}
+
 /* A region's operations take its holder's place, as for one turn of a loop or one arm of a branch.
  * Carried values come last among both the operands and the arguments. */
 static enum outcome hoist_region(struct edit *edit) {
@@ -216,11 +225,28 @@ static enum outcome hoist_region(struct edit *edit) {
         if (!value) return NOT_THIS_WAY;
         dt_ir_replace_uses(edit->module, argument, value);
     }
-    for (size_t i = 0; i < op->results.count; i++)
-        dt_ir_replace_uses(edit->module, &op->results.at[i], body->last->operands.at[i]);
-    while (body->first != body->last)
-        dt_ir_move_before(body->first, op);
-    dt_ir_erase(op);
+    put_in_place_of(edit, body);
+    return EDITED;
+}
+
+static void note_symbol(const struct dt_ir_op *symbol, void *callee) {
+    *(const struct dt_ir_op **)callee = symbol;
+}
+
+/* The callee's operations take the call's place. The tool turns it down if another call is left. */
+static enum outcome inline_call(struct edit *edit) {
+    struct dt_ir_op *op = edit->op, *callee = NULL;
+    if (edit->choice > 0 || !dt_ir_attribute(op, "callee")) return NO_MORE;
+    dt_ir_visit_references(op, note_symbol, (void *)&callee);
+    const struct dt_ir_block *body =
+        callee && !is_inside(op, callee) && callee != edit->function ? dt_ir_body(callee) : NULL;
+    if (!body || !body->last || body->arguments.count != op->operands.count ||
+        body->last->operands.count != op->results.count)
+        return NO_MORE;
+    for (size_t i = 0; i < op->operands.count; i++)
+        dt_ir_replace_uses(edit->module, &body->arguments.at[i], op->operands.at[i]);
+    put_in_place_of(edit, body);
+    dt_ir_erase(callee);
     return EDITED;
 }
 
@@ -388,8 +414,8 @@ static bool is_in_function(const struct dt_ir_op *op) {
 
 void dt_reduce(const struct dt_reduction *reduction) {
     static enum outcome (*const edits[])(struct edit * edit) = {
-        store_alone,  cut_arithmetic, isolate, cut_stretch, return_less,   return_early,
-        hoist_region, drop_result,    replace, drop_detail, lower_constant};
+        store_alone,  cut_arithmetic, isolate,     cut_stretch, return_less, return_early,
+        hoist_region, inline_call,    drop_result, replace,     drop_detail, lower_constant};
     const struct dt_ir_module *module = reduction->function->module;
     struct dt_arena scratch = {0};
     const struct dt_ir_module *slice = dt_ir_slice(reduction->function, &scratch);

@@ -31,8 +31,9 @@ struct shrinker {
     const struct dt_scope *scope;
     struct dt_case *best;
     size_t budget;
+    const struct dt_lookout *lookout; /* or NULL */
+    bool is_familiar;
     uint64_t last_saving; /* of weight, by the latest edit of a text; 0 before the first */
-    uint64_t last_gain;   /* in weight, of the latest round; 0 before the first */
     struct dt_arena round, trial;
 };
 
@@ -108,14 +109,21 @@ static bool explains(const struct shrinker *shrinker, const struct dt_trial *tri
 static bool still_fails(struct shrinker *shrinker, const struct dt_case *any,
                         const struct dt_answer *answer, bool is_lightest) {
     dt_arena_reset(&shrinker->trial);
-    const struct dt_trial trial = dt_judge(any, answer, &shrinker->terms, &shrinker->trial);
+    struct dt_trial trial = dt_judge(any, answer, &shrinker->terms, &shrinker->trial);
     if (is_lightest && explains(shrinker, &trial)) {
         shrinker->wanted.verdict.outcome = trial.verdict.outcome;
         shrinker->wanted.verdict.rule = trial.verdict.rule;
         shrinker->wanted.verdict.cause =
             dt_arena_printf(shrinker->wanted.arena, "%s", trial.verdict.cause);
     }
-    return fails_alike(&trial, &shrinker->wanted);
+    if (!fails_alike(&trial, &shrinker->wanted)) return false;
+    const struct dt_lookout *lookout = shrinker->lookout;
+    trial.verdict.cause = shrinker->wanted.verdict.cause; /* tries do not look for the pass */
+    if (lookout && lookout->is_familiar(&(struct dt_attempt){*answer, trial}, lookout->context)) {
+        shrinker->is_familiar = true;
+        shrinker->budget = 0;
+    }
+    return true;
 }
 
 /* Edits of text cannot be merged, so only the lightest that fails is of use. */
@@ -193,19 +201,6 @@ static bool is_costly(const struct dt_target *target, const struct dt_case *any)
     return any->family->usual_target != NULL && target->batch == 1;
 }
 
-/* Edits that gain more than the last one did were tried before it, so they go to the back. */
-static void resume(struct shrinker *shrinker, struct dt_candidates *candidates) {
-    const uint64_t weight = dt_case_weight(shrinker->best);
-    const size_t count = candidates->list.count;
-    struct dt_case **sorted = candidates->list.at;
-    size_t first = 0;
-    while (first < count && weight - dt_case_weight(sorted[first]) > shrinker->last_gain)
-        first++;
-    candidates->list.at = DT_NEW(&shrinker->round, struct dt_case *, count);
-    for (size_t i = 0; i < count; i++)
-        candidates->list.at[i] = sorted[(first + i) % count];
-}
-
 /* Edits that save more than the last one did have mostly been tried and will fail again, so they
  * wait until the others have had their turn. */
 static void put_untried_first(struct shrinker *shrinker, struct dt_candidates *candidates) {
@@ -217,7 +212,8 @@ static void put_untried_first(struct shrinker *shrinker, struct dt_candidates *c
     while (shrinker->last_saving > 0 && tried < count &&
            weight - dt_case_weight(sorted[tried]) > shrinker->last_saving)
         tried++;
-    tried -= DT_MIN(tried, (size_t)RETRIED_TEXTS);
+    if (!is_costly(candidates->target, shrinker->best))
+        tried -= DT_MIN(tried, (size_t)RETRIED_TEXTS);
     for (size_t i = 0; i < count; i++)
         candidates->list.at[i] = sorted[(tried + i) % count];
 }
@@ -236,13 +232,11 @@ static bool improve(struct shrinker *shrinker, bool jointly) {
         if (generator->simplify != NULL) generator->simplify(shrinker->best, scope, &candidates);
     }
     sift(shrinker, &candidates);
-    if (is_costly(candidates.target, shrinker->best)) resume(shrinker, &candidates);
     if (holds_text(shrinker)) put_untried_first(shrinker, &candidates);
     keep_failing(shrinker, &candidates);
     if (candidates.list.count == 0) return false;
     const struct dt_case *best = best_of(shrinker, &candidates);
     shrinker->last_saving = dt_case_weight(shrinker->best) - dt_case_weight(best);
-    shrinker->last_gain = dt_case_weight(shrinker->best) - dt_case_weight(best);
     shrinker->best = holds_text(shrinker) ? dt_case_keep(best, shrinker->wanted.arena)
                                           : memcpy(shrinker->best, best, family->case_record.bytes);
     return true;
@@ -274,7 +268,8 @@ static size_t budget_for(const struct dt_target *target, const struct dt_trial *
     return trial->any->family->usual_target != NULL ? BUDGET_TEXT : BUDGET_OUTSIDE;
 }
 
-struct dt_attempt dt_shrink(const struct dt_harness *harness, const struct dt_attempt *attempt) {
+bool dt_shrink_unless_familiar(const struct dt_harness *harness, struct dt_attempt *attempt,
+                               const struct dt_lookout *lookout) {
     static const struct dt_scope anything;
     const struct dt_target *target = harness->target;
     const struct dt_trial *trial = &attempt->trial;
@@ -295,15 +290,24 @@ struct dt_attempt dt_shrink(const struct dt_harness *harness, const struct dt_at
         struct dt_candidates first = {trial->any, harness->target, trial->arena};
         shrinker.best = dt_case_copy(generator->unfold(&first), trial->arena);
     }
+    if (is_costly(target, trial->any)) shrinker.lookout = lookout;
     bool is_smaller = false;
     while (shrinker.budget > 0 && (improve(&shrinker, false) || improve(&shrinker, true)))
         is_smaller = true;
     dt_arena_free(&shrinker.round);
     dt_arena_free(&shrinker.trial);
+    if (shrinker.is_familiar) return false;
     struct dt_attempt alone;
     struct dt_error error;
     const bool holds = is_smaller &&
                        dt_attempt(harness, shrinker.best, &alone, trial->arena, &error) &&
                        fails_alike(&alone.trial, &shrinker.wanted);
-    return polished(&shrinker, holds ? alone : *attempt);
+    *attempt = polished(&shrinker, holds ? alone : *attempt);
+    return true;
+}
+
+struct dt_attempt dt_shrink(const struct dt_harness *harness, const struct dt_attempt *attempt) {
+    struct dt_attempt smallest = *attempt;
+    dt_shrink_unless_familiar(harness, &smallest, NULL);
+    return smallest;
 }

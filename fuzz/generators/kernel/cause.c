@@ -13,47 +13,88 @@
 /* A kernel needs most operations only to make an address or to show a value, and others would do as
  * well. So only those of the first rank that it has are named. Any other operation is of rank 0. */
 static const char *const ranks[] = {
+    "scf.for",
+    "scf.if scf.while cf. tt.call",
     "arith.div arith.rem arith.sh arith.trunc arith.extui arith.select llvm.intr.assume tt.bitcast "
-    "tt.int_to_ptr tt.reshape tt.trans tt.join tt.split ttg.local_alloc ttg.local_store",
-    "arith.min arith.max arith.ori arith.xori arith.cmp arith.subi math. ttg.convert_layout",
+    "tt.int_to_ptr tt.reshape tt.trans tt.join tt.split ttg.local_alloc ttg.local_store "
+    "ttg.memdesc_index",
+    "arith.min arith.max arith.ori arith.xori arith.cmp arith.subi arith.sitofp arith.uitofp "
+    "arith.fpto arith.negf math. ttg.convert_layout",
     "arith.andi arith.ext arith.muli tt.broadcast",
     "arith. tt.addptr",
-    "arith.constant tt.make_range tt.splat tt.expand_dims tt.load tt.store tt.func tt.return "
-    "tt.get_ tt.ptr_to_int tt.reduce.return tt.scan.return scf.yield scf.condition builtin. "
-    "ttg.local_load ttg.local_dealloc ttg.async_commit_group ttg.async_wait ttg.num ttg.target",
+    "arith.constant tt.make_ tt.splat tt.expand_dims tt.load tt.store tt.func tt.return tt.get_ "
+    "tt.ptr_to_int tt.reduce.return tt.scan.return scf.yield scf.condition builtin. gpu.barrier "
+    "ttg.barrier ttg.local_load ttg.local_dealloc ttg.async_commit_group ttg.async_wait ttg.num "
+    "ttg.target amdg.async_tdm_wait amdg.update_tensor_descriptor",
 };
 enum { UNNAMED = DT_COUNT(ranks) };
 
-static size_t rank_of(const char *name) {
-    if (dt_is_among(ranks[UNNAMED - 1], name)) return UNNAMED;
+/* Each back end lowers these in its own way; and these depend on layouts, of which TTGIR can have
+ * some that Triton never chooses. */
+static const char BY_VENDOR[] = "tt.atomic tt.dot tt.fp_to_fp ttg.async_copy";
+static const char BY_LAYOUT[] = "tt.atomic tt.dot tt.gather tt.histogram tt.reduce tt.scan";
+
+static bool casts_pointers(const char *text) {
+    for (const char *at = text; (at = strstr(at, "tt.bitcast")); at++)
+        if (memmem(at, strcspn(at, "\n"), "tt.ptr", strlen("tt.ptr"))) return true;
+    return false;
+}
+
+static size_t rank_of(const char *name, const char *text) {
+    if (dt_is_among(ranks[UNNAMED - 1], name) ||
+        (strcmp(name, "tt.bitcast") == 0 && !casts_pointers(text)))
+        return UNNAMED;
     for (size_t i = 0; i < UNNAMED; i++)
         if (dt_is_among(ranks[i], name)) return i + 1;
     return 0;
 }
 
-/* "make_llir:", or with the machine's rule, "make_llir, race:". */
-static const char *place_of(const struct dt_trial *trial) {
-    char *place = dt_arena_printf(trial->arena, "%s:", trial->verdict.cause);
-    char *colon = strchr(place, ':');
-    if (colon[1] != '\0') *colon = ',';
-    return place;
+/* Each 8-bit float has routines of its own, one each way. */
+static const char *casts_in(const char *text, struct dt_arena *arena) {
+    const char *small = strstr(text, "f8E");
+    if (small == NULL) return "";
+    return dt_arena_printf(arena, " %s %.*s", strstr(text, "rounding") ? "to" : "from",
+                           (int)strspn(small, "f8E45M23FNUZ"), small);
+}
+
+/* `text` is the trial's kernel, or a part of it. */
+static const char *cause_of(const struct dt_trial *trial, const struct dt_answer *answer,
+                            const char *text) {
+    if (answer->kind != DT_ANSWER_PROGRAM) return trial->verdict.cause; /* its message tells */
+    const struct dt_kernel_case *kernel = (const struct dt_kernel_case *)trial->any;
+    struct dt_arena *arena = trial->arena;
+    const char *vendor = kernel->device.vendor == DT_KERNEL_AMD ? " on AMD" : " on NVIDIA";
+    char *cause = dt_arena_printf(arena, "%s:", trial->verdict.cause);
+    char *colon = strchr(cause, ':');
+    if (colon[1] != '\0') *colon = ','; /* "make_llir, race:" */
+    /* The layout of LDS decides that, whichever operation makes the access. */
+    if (strstr(trial->verdict.detail, "of LDS as if aligned"))
+        return dt_arena_printf(arena, "%s ttg.local_alloc", cause);
+    /* So does the wait for a race with a copy, whichever copy and view it is. */
+    const char *wait = strstr(text, "async_tdm_wait")   ? "amdg.async_tdm_wait"
+                       : strstr(text, "ttg.async_wait") ? "ttg.async_wait"
+                                                        : NULL;
+    if (wait && (strstr(cause, ", race") || strstr(cause, ", in flight")))
+        return dt_arena_printf(arena, "%s %s%s", cause, wait, vendor);
+    const struct dt_words names = dt_operations_in(text, arena);
+    size_t first = UNNAMED - 1;
+    for (size_t i = 0; i < names.count; i++)
+        first = DT_MIN(first, rank_of(names.at[i], text));
+    bool names_vendor = false, names_layouts = false;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.at[i];
+        if (rank_of(name, text) != first || (i > 0 && strcmp(name, names.at[i - 1]) == 0)) continue;
+        cause = dt_arena_printf(arena, "%s %s%s", cause, name,
+                                strcmp(name, "tt.fp_to_fp") == 0 ? casts_in(text, arena) : "");
+        names_vendor |= dt_is_among(BY_VENDOR, name) && dt_starts_with(cause, "make_llir");
+        names_layouts |= dt_is_among(BY_LAYOUT, name) && dt_kernel_is_ttgir(kernel->ir);
+    }
+    return dt_arena_printf(arena, "%s%s%s", cause, names_vendor ? vendor : "",
+                           names_layouts ? " in TTGIR" : "");
 }
 
 const char *dt_kernel_name_cause(const struct dt_trial *trial, const struct dt_answer *answer) {
-    if (answer->kind != DT_ANSWER_PROGRAM) return trial->verdict.cause; /* its message tells */
-    const struct dt_words names =
-        dt_operations_in(((const struct dt_kernel_case *)trial->any)->ir, trial->arena);
-    size_t first = UNNAMED - 1;
-    for (size_t i = 0; i < names.count; i++)
-        first = DT_MIN(first, rank_of(names.at[i]));
-    const char *cause = place_of(trial);
-    /* The layout of LDS decides that, whichever operation makes the access. */
-    if (strstr(trial->verdict.detail, "of LDS as if aligned"))
-        return dt_arena_printf(trial->arena, "%s ttg.local_alloc", cause);
-    for (size_t i = 0; i < names.count; i++)
-        if (rank_of(names.at[i]) == first && (i == 0 || strcmp(names.at[i], names.at[i - 1]) != 0))
-            cause = dt_arena_printf(trial->arena, "%s %s", cause, names.at[i]);
-    return cause;
+    return cause_of(trial, answer, ((const struct dt_kernel_case *)trial->any)->ir);
 }
 
 /* Whether the operation, or one inside it, uses a flagged value. */
@@ -104,8 +145,7 @@ static const char *suspect_text(const struct dt_trial *trial, const struct dt_an
 
 bool dt_kernel_resembles(const struct dt_trial *trial, const struct dt_answer *answer,
                          const char *cause) {
-    if (answer->kind != DT_ANSWER_PROGRAM) return strcmp(cause, trial->verdict.cause) == 0;
-    const char *place = place_of(trial);
-    return dt_starts_with(cause, place) &&
-           dt_has_operations(suspect_text(trial, answer), cause + strlen(place));
+    const bool has_program = answer->kind == DT_ANSWER_PROGRAM;
+    return strcmp(cause, cause_of(trial, answer, has_program ? suspect_text(trial, answer) : "")) ==
+           0;
 }

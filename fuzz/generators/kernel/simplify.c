@@ -4,6 +4,8 @@
 #include "core/draft.h"
 #include "fuzz/ir/reduce.h"
 #include "fuzz/shrink/edits.h"
+#include "ir/edit.h"
+#include "ir/print.h"
 #include "ir/scan.h"
 #include "oracle/judge/kernel/blame.h"
 #include "oracle/judge/kernel/kernel.h"
@@ -90,6 +92,29 @@ static void drop_hint(const char *text, const char *hint, struct dt_candidates *
     with_text(candidates, text);
 }
 
+/* The same kernel as TTIR, which leaves the layouts to Triton, as most programs do. */
+static void drop_layouts(const struct dt_ir_op *entry, struct dt_candidates *candidates) {
+    static const char *const marks[] = {"ttg.num-ctas", "ttg.num-warps", "ttg.target",
+                                        "ttg.threads-per-warp"};
+    struct dt_ir_module *module = dt_ir_clone(entry->module, candidates->arena);
+    for (const struct dt_ir_op *op = module->first; op; op = dt_ir_walk(op, NULL)) {
+        if (dt_ir_is(op, "ttg.convert_layout")) ((struct dt_ir_op *)op)->name = "tt.bitcast";
+        if (dt_starts_with(op->name, "ttg.local") || dt_starts_with(op->name, "amdg")) return;
+    }
+    for (size_t i = 0; i < DT_COUNT(marks); i++)
+        dt_ir_set_attribute(module->first, marks[i], NULL);
+    struct dt_draft draft;
+    FILE *out = dt_draft_open(&draft);
+    const char *text = dt_ir_print(module, candidates->arena);
+    for (const char *at; (at = strstr(text, ", #ttg."));) {
+        fwrite(text, 1, (size_t)(at - text), out);
+        text = at + 1;
+        dt_scan_until(&text, "");
+    }
+    fputs(text, out);
+    with_text(candidates, dt_draft_close(&draft, candidates->arena));
+}
+
 void dt_kernel_simplify(const struct dt_case *any, const struct dt_family_scope *scope,
                         struct dt_candidates *candidates) {
     (void)scope;
@@ -100,6 +125,7 @@ void dt_kernel_simplify(const struct dt_case *any, const struct dt_family_scope 
     const struct dt_ir_op *entry = module ? dt_triton_kernel(module, kernel->entry) : NULL;
     if (entry)
         dt_reduce(&(struct dt_reduction){entry, kernel->arguments, true, arena, offer, candidates});
+    if (entry && dt_kernel_is_ttgir(kernel->ir)) drop_layouts(entry, candidates);
     /* These layouts are made for one shape. Another would be a different case, with its own bugs.
      */
     if (entry && !strstr(kernel->ir, ".async_") && !strstr(kernel->ir, "ttg.linear"))
