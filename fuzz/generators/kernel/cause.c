@@ -57,6 +57,23 @@ static const char *casts_in(const char *text, struct dt_arena *arena) {
                            (int)strspn(small, "f8E45M23FNUZ"), small);
 }
 
+/* What selects the code of a product: an option, or else its factors. */
+static const char *product_in(const struct dt_kernel_case *kernel, const char *text,
+                              struct dt_arena *arena) {
+    for (size_t i = 0; i < kernel->options.count; i++)
+        if (strcmp(kernel->options.at[i].name, "num_stages") != 0)
+            return dt_arena_printf(arena, " with %s", kernel->options.at[i].name);
+    const char *factor = strstr(strstr(text, "tt.dot"), "tensor<");
+    if (factor == NULL) return "";
+    const char *type = dt_arena_text(arena, factor, strcspn(factor, ",>"));
+    if (strstr(type, "xf8")) return " of 8-bit floats";
+    if (strstr(type, "xi8")) return " of i8";
+    size_t rank = 0;
+    for (const char *at = type; (at = strchr(at, 'x')); at++)
+        rank++;
+    return rank > 2 ? " in batches" : "";
+}
+
 /* `text` is the trial's kernel, or a part of it. */
 static const char *cause_of(const struct dt_trial *trial, const struct dt_answer *answer,
                             const char *text) {
@@ -70,7 +87,7 @@ static const char *cause_of(const struct dt_trial *trial, const struct dt_answer
     /* The layout of LDS decides that, whichever operation makes the access. */
     if (strstr(trial->verdict.detail, "of LDS as if aligned"))
         return dt_arena_printf(arena, "%s ttg.local_alloc", cause);
-    /* So does the wait for a race with a copy, whichever copy and view it is. */
+    /* A race with a copy is the fault of its wait, whichever copy and view it is. */
     const char *wait = strstr(text, "async_tdm_wait")   ? "amdg.async_tdm_wait"
                        : strstr(text, "ttg.async_wait") ? "ttg.async_wait"
                                                         : NULL;
@@ -84,8 +101,10 @@ static const char *cause_of(const struct dt_trial *trial, const struct dt_answer
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.at[i];
         if (rank_of(name, text) != first || (i > 0 && strcmp(name, names.at[i - 1]) == 0)) continue;
-        cause = dt_arena_printf(arena, "%s %s%s", cause, name,
-                                strcmp(name, "tt.fp_to_fp") == 0 ? casts_in(text, arena) : "");
+        const char *kind = strcmp(name, "tt.fp_to_fp") == 0 ? casts_in(text, arena)
+                           : strcmp(name, "tt.dot") == 0    ? product_in(kernel, text, arena)
+                                                            : "";
+        cause = dt_arena_printf(arena, "%s %s%s", cause, name, kind);
         names_vendor |= dt_is_among(BY_VENDOR, name) && dt_starts_with(cause, "make_llir");
         names_layouts |= dt_is_among(BY_LAYOUT, name) && dt_kernel_is_ttgir(kernel->ir);
     }

@@ -13,7 +13,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OPTION_WEIGHT = 512, ARGUMENTS_WEIGHT = 64, LEAST_DOT_EXTENT = 32, MOST_EXTENT = 1 << 16 };
+enum {
+    OPTION_WEIGHT = 1 << 17, /* so that options go first: a cause may name one */
+    WAIT_WEIGHT = 1 << 15,
+    ARGUMENTS_WEIGHT = 64,
+    LEAST_DOT_EXTENT = 32,
+    MOST_EXTENT = 1 << 16
+};
+
+static const char PARTIAL_WAIT[] = "num = 1 ";
 
 static struct dt_kernel_case *with_text(struct dt_candidates *candidates, const char *text) {
     struct dt_kernel_case *kernel = dt_candidate(candidates);
@@ -92,6 +100,14 @@ static void drop_hint(const char *text, const char *hint, struct dt_candidates *
     with_text(candidates, text);
 }
 
+/* A later copy can only go once no wait counts on it. */
+static void wait_for_all(const char *text, struct dt_candidates *candidates) {
+    char *changed = dt_arena_printf(candidates->arena, "%s", text);
+    for (char *at = changed; (at = strstr(at, PARTIAL_WAIT));)
+        at[strlen("num = ")] = '0';
+    with_text(candidates, changed);
+}
+
 /* The same kernel as TTIR, which leaves the layouts to Triton, as most programs do. */
 static void drop_layouts(const struct dt_ir_op *entry, struct dt_candidates *candidates) {
     static const char *const marks[] = {"ttg.num-ctas", "ttg.num-warps", "ttg.target",
@@ -130,6 +146,7 @@ void dt_kernel_simplify(const struct dt_case *any, const struct dt_family_scope 
      */
     if (entry && !strstr(kernel->ir, ".async_") && !strstr(kernel->ir, "ttg.linear"))
         shrink_tensors(kernel, candidates);
+    wait_for_all(kernel->ir, candidates);
     drop_hint(kernel->ir, "tt.pointer_range = 32 : i32", candidates);
     drop_hint(kernel->ir, "tt.divisibility = 16 : i32", candidates);
     if (kernel->arguments.are_given)
@@ -164,6 +181,7 @@ uint64_t dt_kernel_weight(const struct dt_case *any) {
     const struct dt_kernel_case *kernel = (const struct dt_kernel_case *)any;
     uint64_t weight = dt_ir_weight(kernel->ir) + kernel->options.count * OPTION_WEIGHT +
                       (kernel->arguments.are_given ? ARGUMENTS_WEIGHT : 0) +
+                      (strstr(kernel->ir, PARTIAL_WAIT) ? WAIT_WEIGHT : 0) +
                       (dt_ints_product(&kernel->grid) > 1);
     /* By their digits alone, 256 would weigh more than 512. */
     for (const char *at = kernel->ir; (at = strpbrk(at, "<x")); at++) {
