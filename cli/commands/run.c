@@ -4,6 +4,7 @@
 #include "cli/kernel_files.h"
 #include "cli/results.h"
 #include "core/case.h"
+#include "core/device.h"
 #include "core/families/kernel.h"
 #include "core/json.h"
 #include "core/repository.h"
@@ -75,6 +76,12 @@ static void put_result(struct run *run, const struct dt_input *input,
         const char *passes = dt_case_pipeline(input->any);
         result.place = dt_arena_printf(&run->trial, "%s under %s", result.place, passes);
         json_object_set_new(result.more, "passes", dt_json_text(passes));
+    }
+    /* A kernel's file has a note only when it is judged on several devices. */
+    if (dt_is_kernel_path(input->path) && input->note[0] != '\0') {
+        const char *device = dt_case_device(input->any)->name;
+        result.place = dt_arena_printf(&run->trial, "%s on %s", result.place, device);
+        json_object_set_new(result.more, "device", json_string(device));
     }
     if (entry != NULL) {
         result.remark =

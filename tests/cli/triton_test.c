@@ -78,6 +78,9 @@ static void a_file_is_judged_on_each_device_and_the_folder_is_not_imported(void 
         verdicts(0,
                  IN_VENV "difftest run 'my kernel.TTIR' --device gfx942,gfx950,gfx1250,sm80,sm90"),
         "agree agree agree agree agree ");
+    const char *said = test_expect(0, "difftest run 'my kernel.TTIR' --device gfx950,sm80" TRITON);
+    assert_contains(said, "my kernel.TTIR on gfx950: agree");
+    assert_contains(said, "my kernel.TTIR on sm80: agree");
 }
 
 static void a_finding_is_shown_replayed_and_reproduced(void **state) {
