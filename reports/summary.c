@@ -158,9 +158,9 @@ void dt_put_summary(FILE *out, const struct dt_recorder *recorder, bool folds_re
                 all.of[DT_REFUSED_LEGAL]);
     put_exceptions(out, &recorder->tally);
     put_findings(out, &recorder->ledger, folds_refusals);
-    fprintf(out, "%" PRIu64 " cases in %.1f s (%.0f/s): %zu finding%s", all.cases,
-            recorder->run.seconds, per_second(all.cases, recorder->run.seconds), findings,
-            dt_plural((int64_t)findings));
+    fprintf(out, "%" PRIu64 " case%s in %.1f s (%.0f/s): %zu finding%s", all.cases,
+            dt_plural((int64_t)all.cases), recorder->run.seconds,
+            per_second(all.cases, recorder->run.seconds), findings, dt_plural((int64_t)findings));
     if (findings > 0) fprintf(out, ", %zu new", count_met(&recorder->ledger, false));
     fputc('\n', out);
 }

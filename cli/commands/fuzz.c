@@ -166,11 +166,10 @@ static void put_ending(struct dt_call *call, const struct plan *plan) {
 static bool has_judged_enough(struct dt_call *call, const struct plan *plan) {
     const struct dt_totals totals = dt_tally_totals(&call->recorder.tally, DT_FAMILY_COUNT);
     if (totals.judged > 0) return dt_reaches_floor(call, &plan->series, plan->floor_percent);
-    return DT_FAIL(&call->error, "no case was judged%s",
-                   totals.cases > 0        ? ": all were unsupported"
-                   : DT_GIVEN(call, SCOPE) ? "; does the scope leave any?"
-                   : DT_GIVEN(call, TIME)  ? ": the target gave no answer within --time"
-                                           : "");
+    if (totals.cases > 0) return DT_FAIL(&call->error, "no case was judged: all were unsupported");
+    return DT_FAIL(&call->error, "no case was judged%s%s",
+                   DT_GIVEN(call, TIME) ? ": the target gave no answer within --time" : "",
+                   DT_GIVEN(call, SCOPE) ? "; does the scope leave any?" : "");
 }
 
 static enum dt_exit conclude(struct dt_call *call, const struct plan *plan, bool could_run) {

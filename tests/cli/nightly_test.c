@@ -223,6 +223,10 @@ static void time_covers_a_slow_start(void **state) {
                     "did not start within --time");
     assert_contains(test_expect(125, "difftest fuzz --time 0.1 --target exec:./slow-opt 2>&1"),
                     "gave no answer within --time");
+    assert_contains(test_expect(125,
+                                "echo '{}' > all.json && difftest fuzz --time 0.1 --scope all.json"
+                                " --target exec:./slow-opt 2>&1"),
+                    "gave no answer within --time");
 }
 
 int main(void) {

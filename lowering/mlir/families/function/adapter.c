@@ -122,7 +122,7 @@ static bool try_apart(const struct batch *batch, struct group group, struct dt_i
 /* No pass promises to take every function. The cause is its message, less the types in it. */
 static struct dt_answer declined(struct dt_answer failure, struct dt_arena *arena) {
     if (failure.kind != DT_ANSWER_REFUSED) return failure;
-    /* As a flag of mlir-opt, a pass on functions needs no nesting, so people leave it out. */
+    /* MLIR says so of a pass that takes any kind of function, and does not say what to write. */
     const bool needs_nesting = strstr(failure.text, "unable to schedule pass") != NULL;
     return dt_unsupported(dt_arena_printf(
         arena, "a pass declines: %.*s%s", (int)strcspn(failure.text, "<"), failure.text,
