@@ -31,12 +31,18 @@ static void each_command_exits_as_its_comment_says(void **state) {
     assert_true(count >= 5);
 }
 
-static void every_link_in_the_manual_leads_to_a_file(void **state) {
+/* A heading's anchor is its words in lower case, joined by hyphens. */
+static void every_link_in_the_manual_leads_to_a_file_or_a_heading(void **state) {
     (void)state;
     assert_string_equal(
-        test_expect(0, "cd \"$SOURCE\" && for page in README.md $(find docs -name '*.md'); do"
-                       " grep -oE '\\]\\([^):#, ]+' $page | cut -c 3- | while read -r link; do"
-                       " [ -e \"$(dirname $page)/$link\" ] || echo \"$page: $link\"; done; done"),
+        test_expect(
+            0,
+            "cd \"$SOURCE\" && for page in README.md $(find docs -name '*.md'); do"
+            " grep -oE '\\]\\([^):, ]+\\)' $page | tr -d '])(' | while IFS=# read -r to anchor; do"
+            " file=$(dirname $page)/${to:-$(basename $page)};"
+            " [ -e \"$file\" ] && { [ -z \"$anchor\" ] || sed -n 's/^##* //p' \"$file\" |"
+            " tr -cd '[:alnum:] _\\n-' | tr 'A-Z ' 'a-z-' | grep -qxe \"$anchor\"; } ||"
+            " echo \"$page: $to#$anchor\"; done; done"),
         "");
 }
 
@@ -46,13 +52,16 @@ static void the_layer_check_sees_a_wrong_arrow(void **state) {
                    " \"$SOURCE/scripts/check-layers\" tree");
     test_expect(1, "echo '#include \"lowering/target.h\"' > tree/oracle/a.c &&"
                    " \"$SOURCE/scripts/check-layers\" tree");
+    test_expect(1, "rm tree/oracle/a.c && mkdir -p tree/lowering/engine &&"
+                   " echo '#include \"ir/ir.h\"' > tree/lowering/engine/a.c &&"
+                   " \"$SOURCE/scripts/check-layers\" tree");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(the_demo_ends_with_the_finding_shown),
         FRESH_TEST(each_command_exits_as_its_comment_says),
-        cmocka_unit_test(every_link_in_the_manual_leads_to_a_file),
+        cmocka_unit_test(every_link_in_the_manual_leads_to_a_file_or_a_heading),
         FRESH_TEST(the_layer_check_sees_a_wrong_arrow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
