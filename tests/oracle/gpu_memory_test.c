@@ -49,6 +49,10 @@ static void races_in_lds_name_both_accesses(void **state) {
          "which wave 0 updated"},
         /* Workgroups share nothing. */
         {{"gfx1250", OTHER STORE("%t", "%s") BARRIER LOAD("%o"), 2, 2}, DT_END_RETURNED},
+        {{"sm80",
+          "%u = call i32 asm \"atom.shared.add.u32 $0, [ $1 + 0 ], 1;\", \"=r,r\"(" LDS " @lds)",
+          2},
+         DT_END_RETURNED},
     };
     test_check_endings(rows, DT_COUNT(rows));
     const struct test_outcome outcome = test_run(rows[1].kernel);
@@ -209,6 +213,12 @@ static void a_buffer_resource_drops_what_is_out_of_range(void **state) {
                                " @lds, i32 4, i32 %f, i32 0, i32 0, i32 0)\n" RELEASE LOAD("%s")},
          2,
          {{1, 101}, {2, 0}}},
+        {{"gfx942",
+          RESOURCE("%in", "8") "%o = call i32 @llvm.amdgcn.raw.ptr.buffer.atomic.sub.i32(i32 3, "
+                               "ptr addrspace(8) %b, i32 %f, i32 0, i32 0)\n"
+                               "%r = load i32, " GLOBAL " %gi"},
+         2,
+         {{1, 98}, {2, 102}}},
     };
     test_check_answers(rows, DT_COUNT(rows));
 }

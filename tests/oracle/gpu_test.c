@@ -58,6 +58,17 @@ static void amd_lanes_give_the_known_answers(void **state) {
          2,
          {{1, 33}, {33, 133}}},
         {{"gfx1250", "%r = " AMD("readlane.i32(i32 %t, i32 3)"), 2}, 2, {{0, 3}, {40, 35}}},
+        {{"gfx942",
+          "%r = " AMD("update.dpp.i32(i32 -5, i32 %t, i32 274, i32 15, i32 15, i1 false)")},
+         3,
+         {{2, 0}, {17, -5}, {18, 16}}},
+        {{"gfx1250", "%d = call <8 x i32> @llvm.amdgcn.wmma.i32.16x16x64.iu8.v8i32.v8i32(i1 true, "
+                     "<8 x i32> splat (i32 1), "
+                     "i1 true, <8 x i32> splat (i32 1), <8 x i32> splat (i32 2147483640), i1 "
+                     "false, i1 false, i1 true)\n"
+                     "%r = extractelement <8 x i32> %d, i32 0"},
+         1,
+         {{0, INT32_MAX}}},
     };
     test_check_answers(rows, DT_COUNT(rows));
 }
@@ -97,6 +108,20 @@ static void nvidia_lanes_follow_ptx(void **state) {
           "%r = call i32 @llvm.nvvm.ldmatrix.sync.aligned.m8n8.x1.trans.b16.p3(" LDS " %p)"},
          3,
          {{0, 4 << 16}, {9, 9 | 13 << 16}, {4, 0}}},
+        {{"sm90", "%e = call { i32, i1 } @llvm.nvvm.elect.sync(i32 -1)\n%l = extractvalue { i32, "
+                  "i1 } %e, 0\n"
+                  "%c = extractvalue { i32, i1 } %e, 1\n%r = select i1 %c, i32 7, i32 %l"},
+         2,
+         {{0, 7}, {5, 0}}},
+        {{"sm80", "%f = call float @llvm.nvvm.d2f.rn(double 1.0e-1)\n%r = bitcast float %f to i32"},
+         1,
+         {{0, 0x3DCCCCCD}}},
+        /* Only word 1 holds 101. */
+        {{"sm80",
+          "%o = call i32 asm \"atom.global.gpu.cas.b32 $0, [ $1 + 0 ], 101, 7;\", \"=r,l\"(" GLOBAL
+          " %gi)\n%r = load i32, " GLOBAL " %gi"},
+         3,
+         {{0, 100}, {1, 7}, {2, 102}}},
     };
     test_check_answers(rows, DT_COUNT(rows));
 }
@@ -197,6 +222,7 @@ static void eight_bit_floats_are_those_of_the_device(void **state) {
                   "%r = zext i16 %h to i32"},
          1,
          {{0, 0x7E38}}},
+        {{"gfx950", TO_BYTES("1000.0")}, 1, {{0, 0xC07F1234}}},
     };
     test_check_answers(rows, DT_COUNT(rows));
 }

@@ -44,6 +44,11 @@ static void expressions_round_as_they_say(void **state) {
         {TEST_INDICES "%l = affine.linearize_index [%c1, %c4] by (3) : index\n"
                       "return %l : index",
          "7"},
+        {"%p = ub.poison : index\n%k = arith.constant 3 : index\n"
+         "%a = affine.apply affine_map<(i, j) -> (j + 1)>(%p, %k)\n"
+         "%b = affine.apply affine_map<(i, j) -> (i + j)>(%p, %k)\n"
+         "return %a, %b : index, index",
+         "4; poison", true},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }

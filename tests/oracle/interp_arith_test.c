@@ -57,6 +57,9 @@ static void integers_wrap_and_flags_make_poison(void **state) {
         {POISON LET("a", "0", "i8") GIVE("arith.andi %p, %a : i8", "i8"), "poison"},
         {UNKNOWN("i8") GIVE("arith.addi %u, %u : i8", "i8"), "unspecified"},
         {UNKNOWN("i8") GIVE("arith.addi %u, %u overflow<nsw> : i8", "i8"), "poison"},
+        {FLAGGED("arith.muli", "18446744073709551616", "18446744073709551616", "overflow<nsw>",
+                 "i128"),
+         "poison"},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }
@@ -81,6 +84,7 @@ static void division_rounds_and_is_undefined_as_described(void **state) {
         {POISON LET("a", "3", "i8") GIVE("arith.divui %a, %p : i8", "i8"), "open"},
         {POISON LET("a", "3", "i8") GIVE("arith.divui %a, %p : i8", "i8"), "poison", true},
         {POISON LET("a", "0", "i8") GIVE("arith.divui %p, %a : i8", "i8"), "undefined"},
+        {FLAGGED("arith.divsi", "-6", "3", "exact", "i8"), "-2"},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }

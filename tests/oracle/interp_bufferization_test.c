@@ -63,6 +63,10 @@ static void dealloc_frees_once_what_is_not_retained(void **state) {
               "bufferization.dealloc (%m : memref<i8>) if (%true)\n"
               "return %m : memref<i8>",
          "undefined"},
+        {CELL "%false = arith.constant false\n"
+              "bufferization.dealloc (%m : memref<i8>) if (%false)\n"
+              "return %m : memref<i8>",
+         "[1]"},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }

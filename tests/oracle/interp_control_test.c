@@ -103,6 +103,12 @@ static void calls_have_frames_and_limits(void **state) {
          "%x = memref.load %m[] : memref<i8>\n"
          "return %x : i8",
          "undefined"},
+        {"func.func @one() -> i8 { %r = arith.constant 1 : i8 return %r : i8 }\n"
+         "func.func @two() -> i8 { %r = arith.constant 2 : i8 return %r : i8 }\nBODY\n"
+         "%f = func.constant @one : () -> i8\n%g = func.constant @two : () -> i8\n"
+         "%a = func.call_indirect %g() : () -> i8\n%b = func.call_indirect %f() : () -> i8\n"
+         "return %a, %b : i8, i8",
+         "2; 1"},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }

@@ -90,6 +90,7 @@ static void vectors_are_cut_joined_and_reduced(void **state) {
                      "rhs_columns = 2 : i32} : (" V ", " V ") -> " V,
                      V),
          "[7, -6, -9, 22]"},
+        {CALL("vscale", "", "", "i64"), "2"},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }
@@ -180,6 +181,10 @@ static void memory_has_bounds_alignment_and_lifetimes(void **state) {
          "%p = llvm.extractvalue %s[1] : !llvm.struct<(i64, ptr)>\n" STEP("", "24")
              LOAD("%q", "vector<4xi64>"),
          "[2, 3, 3, 1]"},
+        {STORED STEP("", "2")
+             LET("k", "2", "i64") "\"llvm.intr.memcpy\"(%p, %q, %k) <{isVolatile = false}> : "
+                                  "(!llvm.ptr, !llvm.ptr, i64) -> ()\n" LOAD("%p", V),
+         "[3, -4, 3, -4]"},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
     static const struct test_program_row typed_pointers[] = {

@@ -34,6 +34,8 @@ static void exact_functions_have_no_slack(void **state) {
         {CLASS("math.isinf", "0xFC00"), "1"},
         {CLASS("math.isnan", "0xFC00"), "0"},
         {CLASS("math.isfinite", "0xFC00"), "0"},
+        {UNARY("math.absi", "-5", "i8"), "5"},
+        {UNARY("math.absi", "5", "i8"), "5"},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }

@@ -94,6 +94,14 @@ static void a_source_keeps_inside_its_views(void **state) {
          " offset: 1>>\n"
          "return",
          "open"},
+        {GRID "%a = memref.subview %g[0, 0] [2, 2] [1, 1] : memref<2x3xi8> to memref<2x2xi8, "
+              "strided<[3, 1]>>\n"
+              "%b = memref.subview %g[0, 1] [2, 2] [1, 1] : memref<2x3xi8> to memref<2x2xi8, "
+              "strided<[3, 1], offset: 1>>\n"
+              "memref.copy %a, %b : memref<2x2xi8, strided<[3, 1]>> to memref<2x2xi8, strided<[3, "
+              "1], offset: 1>>\n"
+              "return %g : memref<2x3xi8>",
+         "[1, 1, 2, 4, 4, 5]", true},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }

@@ -88,6 +88,10 @@ static void numbers_are_rounded_and_saturated(void **state) {
         {C("a", "[-32768, 64]", "2xi16") C("t", "3", "513xi16")
              OP("table", "%a, %t", "", "tensor<2xi16>, tensor<513xi16>", "2xi32"),
          "[384, 384]"},
+        {C("a", "[100, -7]", "2xi32") C("m", "1073741824", "2xi32") C("s", "32", "2xi8")
+             OP("apply_scale", "%a, %m, %s", "rounding_mode = #tosa.rounding_mode<SINGLE_ROUND>",
+                "tensor<2xi32>, tensor<2xi32>, tensor<2xi8>", "2xi32"),
+         "[25, -2]"},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }
@@ -157,6 +161,14 @@ static void elements_are_combined(void **state) {
         {IMAGE OP("avg_pool2d", "%g, %z, %o", SLIDING "kernel = array<i64: 2, 2>, acc_type = i32",
                   "tensor<1x2x2x1xi8>, tensor<1xi8>, tensor<1xi8>", "1x1x2x1xi8"),
          "[3, 4]"},
+        {UNARY("reduce_sum", "axis = 0 : i32", "[1.5, 2.0]", "2xf32", "1xf32"), "[~3.5]"},
+        {C("g", "[[[[1, 2]]]]", "1x1x1x2xi8") C("w", "[[[[10, 100]]], [[[3, 4]]]]", "2x1x1x2xi8") C(
+             "b", "0", "1xi32") C("z", "0", "1xi8")
+             OP("conv2d", "%g, %w, %b, %z, %z",
+                SLIDING "dilation = array<i64: 1, 1>, acc_type = i32",
+                "tensor<1x1x1x2xi8>, tensor<2x1x1x2xi8>, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>",
+                "1x1x2x2xi32"),
+         "[0, 0, 210, 11]"},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }
@@ -177,6 +189,12 @@ static void images_are_enlarged(void **state) {
                 "tensor<1x2x2x1xi8>, tensor<1x1x2x1xi8>, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>",
                 "1x2x3x1xi32"),
          "[10, 1, 20, 30, 3, 50]"},
+        {C("g", "[[[[1.0], [2.0]]]]", "1x1x2x1xf32") SHAPE("s", "[1, 1, 2, 1]", "4")
+             SHAPE("n", "0", "2")
+                 OP("resize", "%g, %s, %n, %n", "mode = #tosa.resize_mode<BILINEAR>",
+                    "tensor<1x1x2x1xf32>, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>",
+                    "1x1x3x1xf32"),
+         "[~1, ~1.5, ~2]"},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }

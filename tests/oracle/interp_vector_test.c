@@ -72,6 +72,9 @@ static void lanes_are_moved(void **state) {
                  "%z = vector.constant_mask [1] : vector<[1]xi1>\n"
                  "return %x, %y, %z : vector<2x3xi1>, vector<2xi1>, vector<[1]xi1>",
          "[1, 1, 0, 0, 0, 0]; [0, 0]; [1, 1]"},
+        {GRID "%i = arith.constant 0 : index\n%p = ub.poison : index\n"
+              "%x = vector.extract %g[%i, %p] : i8 from vector<2x3xi8>\nreturn %x : i8",
+         "open"},
     };
     test_interpret("mlir-22", rows, DT_COUNT(rows));
 }
