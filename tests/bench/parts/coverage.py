@@ -8,7 +8,9 @@ from .bench import ROOT, Bench, print_table, run
 from .objects import hunt_units, link
 
 CASES, FAULT_SEEDS, FAULT_CASES = 300_000, 200, 10_000
-FOLDERS = ("lowering/engine/", "oracle/")
+FOLDERS = ("lowering/engine/", "oracle/reference/", "oracle/machine/", "oracle/judge/")
+# No case of the engine's families reaches these.
+APART = ("oracle/judge/function/", "oracle/judge/kernel/")
 
 
 def _branches(objects: dict[str, Path]) -> dict[tuple[str, int, int], bool]:
@@ -35,7 +37,7 @@ def measure(bench: Bench) -> None:
     objects = {
         source: bench.scratch / source.replace("/", "-").replace(".c", ".o")
         for source in units
-        if source.startswith(FOLDERS)
+        if source.startswith(FOLDERS) and not source.startswith(APART)
     }
     for source, output in objects.items():
         run(*units[source].compile_command(ROOT / source, output, "--coverage"))
@@ -46,8 +48,9 @@ def measure(bench: Bench) -> None:
     for fault in bench.faults():
         seeds = bench.scaled(FAULT_SEEDS)
         run(program, f"fault:{fault['id']}", fault["family"], seeds, FAULT_CASES, "find")
-    rows = [_row(folder, "engine", alone) for folder in FOLDERS]
-    rows.append(_row("oracle/", "engine and faults", _branches(objects)))
+    with_faults = _branches(objects)
+    rows = [_row(FOLDERS[0], "engine", alone)]
+    rows += [_row(folder, "engine and faults", with_faults) for folder in FOLDERS[1:]]
     print_table("Branch coverage", ["folder", "targets", "branches", "taken", "share"], rows)
     missed = Counter(key[:2] for key, is_taken in alone.items() if not is_taken)
     places = [f"{path}:{line}" for path, line in sorted(missed) if path.startswith(FOLDERS[0])]

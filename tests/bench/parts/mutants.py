@@ -1,67 +1,76 @@
-"""The share of one-token changes to the engine that generated cases catch."""
+"""The share of changes to the engine that generated cases catch."""
 
-import hashlib
-import os
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+import re
+from functools import partial
 
-from .bench import ROOT, Bench, print_table
-from .mutation import mutants_of
-from .workshop import Workshop, families_of
+from .bench import FAMILIES, ROOT, Bench, run
+from .objects import hunt_units, link
+from .sample import CAUGHT, UNREACHED, Ending, Sample, on_all_cores, run_limited
 
-MUTANTS = 400
-EXPLAINED = ROOT / "tests" / "bench" / "explained-mutants.txt"
-CAUGHT, UNCAUGHT = ("finding", "crash"), ("same", "right", "missed")
-
-
-def _explained() -> dict[str, str]:
-    """For each listed mutant, "same", "right" or "missed"."""
-    kinds, kind = {}, ""
-    for line in EXPLAINED.read_text().splitlines():
-        if line.startswith(" "):
-            kinds[line.strip()] = kind
-        else:
-            kind = line.partition(":")[0]
-    return kinds
+MUTANTS, CASES, DIGESTED_CASES, CPU_SECONDS = 600, 100_000, 10_000, 30
+CHANGED, UNCHANGED = "changes answers", "changes none"
+# Only with the sanitizers do these mark the end of what they hand to the engine.
+SUPPLIERS = ("core/arena.c", "fuzz/harness.c")
+SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+ENVIRONMENT = {"ASAN_OPTIONS": "detect_leaks=0:hard_rss_limit_mb=1000:symbolize=0"}
 
 
-def _row(name: str, kinds: Counter[str]) -> list[object]:
-    total, caught = kinds.total(), sum(kinds[kind] for kind in CAUGHT)
-    wholes = (total, total - kinds["same"], caught + kinds["missed"])
-    shares = [f"{caught / max(1, whole):.1%}" for whole in wholes]
-    return [name, total, *(kinds[kind] for kind in CAUGHT + UNCAUGHT), *shares]
+def families_of(path: str) -> list[str]:
+    """Those whose cases run the file; its own comes first."""
+    name = re.split(r"[/_.]", path.removeprefix("lowering/engine/"))[0]
+    return {"fold": ["fold", "block"], "engine": list(FAMILIES)}.get(name, [name])
 
 
-def _kind_of(fate: str, listed: str | None) -> str:
-    """A mutant is missed unless a reason is listed. "same" does not hold if an answer changed."""
-    if fate in CAUGHT:
-        return fate
-    return "missed" if listed is None or (listed, fate) == ("same", "changed") else listed
+def _build(bench: Bench) -> Sample:
+    units = hunt_units(bench)
+    engine = {path: unit for path, unit in units.items() if path.startswith("lowering/engine/")}
+    chosen = {path: unit for path, unit in engine.items() if families_of(path)[0] in bench.families}
+    sample = Sample(bench, chosen, bench.scaled(MUTANTS))
+    objects = sample.objects(*SANITIZERS)
+    for path in SUPPLIERS:
+        objects[path] = bench.scratch / f"{path.replace('/', '-')}.o"
+        run(*units[path].compile_command(ROOT / path, objects[path], "-O1", *SANITIZERS))
+    link(units, objects, bench.scratch / "hunt", *SANITIZERS)
+    return sample
 
 
 def measure(bench: Bench) -> None:
-    workshop, explained = Workshop(bench), _explained()
-    mutants = [one for path, text in workshop.texts.items() for one in mutants_of(path, text)]
-    remarks = [f"listed, yet gone: {key}" for key in explained.keys() - {m.key for m in mutants}]
-    # Ordered by a hash of their text, so that an edit elsewhere leaves the sample as it was.
-    mutants.sort(key=lambda one: hashlib.sha256(f"{bench.sample} {one.key}".encode()).digest())
-    kinds: dict[str, Counter[str]] = {family: Counter() for family in bench.families}
-    sample = [one for one in mutants[: bench.scaled(MUTANTS)] if families_of(one.path)[0] in kinds]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        fates = list(pool.map(workshop.fate, sample))
-    for mutant, fate in zip(sample, fates, strict=True):
-        if fate is None:
-            continue
-        kind = _kind_of(fate, explained.get(mutant.key))
-        kinds[families_of(mutant.path)[0]][kind] += 1
-        if kind == "missed" and explained.get(mutant.key) != kind:
-            remarks.append(f"not explained, answers {fate}: {mutant.key}")
-        elif kind in CAUGHT and mutant.key in explained:
-            remarks.append(f"listed, yet caught: {mutant.key}")
-    rows = [_row(family, counts) for family, counts in kinds.items() if counts]
-    print_table(
-        f"Mutants (sample {bench.sample}, drawn from {len(mutants):,})",
-        ["family", "mutants", *CAUGHT, *UNCAUGHT, "caught", "`same` aside", "`right` aside too"],
-        [*rows, _row("all", sum(kinds.values(), Counter()))],
+    sample = _build(bench)
+
+    def drive(family: str, cases: int, mode: str, **variables: object) -> Ending:
+        hunt = [bench.scratch / "hunt", "engine", family, 1, cases, mode]
+        return run_limited(hunt, CPU_SECONDS, **ENVIRONMENT, **variables)
+
+    reached, digests = {}, {}
+    for family in FAMILIES:
+        hunt, reached[family] = sample.probe(partial(drive, family, CASES, "find"))
+        digests[family] = drive(family, DIGESTED_CASES, "digest")
+        # A finding in the engine itself would count as catching every mutant.
+        if not hunt.passed or "weight" in hunt.output or not digests[family].passed:
+            raise SystemExit(
+                f"the unchanged engine does not pass:\n{hunt.output}{digests[family].output}"
+            )
+
+    def fate(number: int) -> str:
+        families = [
+            name for name in families_of(sample.mutants[number].path) if number in reached[name]
+        ]
+        uncaught = UNCHANGED if families else UNREACHED
+        for family in families:
+            hunt = drive(family, CASES, "find", DT_MUTANT=number)
+            if not hunt.passed or "weight" in hunt.output:
+                return CAUGHT
+            digest = drive(family, DIGESTED_CASES, "digest", DT_MUTANT=number)
+            if not digest.passed:
+                return CAUGHT
+            if digest.output != digests[family].output:
+                uncaught = CHANGED
+        return uncaught
+
+    fates = on_all_cores(fate, range(len(sample.mutants)))
+    sample.report(
+        "Mutants of the engine",
+        fates,
+        (CHANGED, UNCHANGED, UNREACHED),
+        lambda one: families_of(one.path)[0],
     )
-    print("".join(f"\n    {line}" for line in sorted(remarks)))

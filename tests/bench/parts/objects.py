@@ -1,4 +1,4 @@
-"""Builds bench_hunt again with some source files compiled another way."""
+"""Builds a program again with some source files compiled another way."""
 
 import json
 import shlex
@@ -23,13 +23,16 @@ class Unit:
 
 
 def hunt_units(bench: Bench) -> dict[str, Unit]:
+    return units_of(bench, *(f"difftest_{layer[:-1]}" for layer in LAYERS), "bench_hunt")
+
+
+def units_of(bench: Bench, *targets: str) -> dict[str, Unit]:
     """By the source's path from the root."""
-    targets = [f"/difftest_{layer[:-1]}.dir/" for layer in LAYERS] + ["/bench_hunt.dir/"]
     units = {}
     for entry in json.loads((bench.build / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
-        object_file = Path(entry["directory"], words[words.index("-o") + 1])
-        if any(target in str(object_file) for target in targets):
+        if any(f"/{target}.dir/" in entry["command"] for target in targets):
+            words = shlex.split(entry["command"])
+            object_file = Path(entry["directory"], words[words.index("-o") + 1])
             definitions = [word for word in words if word.startswith("-D")]
             source = str(Path(entry["file"]).relative_to(ROOT))
             units[source] = Unit(words[0], definitions, object_file)
@@ -37,5 +40,5 @@ def hunt_units(bench: Bench) -> dict[str, Unit]:
 
 
 def link(units: dict[str, Unit], replaced: dict[str, Path], output: Path, *flags: str) -> None:
-    objects = [replaced.get(source, unit.object_file) for source, unit in units.items()]
+    objects = ({source: unit.object_file for source, unit in units.items()} | replaced).values()
     run(next(iter(units.values())).compiler, "-fuse-ld=gold", *flags, *objects, *LIBRARIES, "-o", output)
