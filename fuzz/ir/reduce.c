@@ -68,11 +68,23 @@ static const struct dt_ir_value *new_argument(const struct edit *edit,
     return dt_ir_add_argument(entry_of(edit), type);
 }
 
+/* What a cast and its reverse, or a reshape and its reverse, began with. */
+static const struct dt_ir_value *ancestor_like(const struct dt_ir_op *op,
+                                               const struct dt_ir_type *type) {
+    enum { MOST_CASTS = 4 };
+    for (int steps = 0; steps < MOST_CASTS && op && op->operands.count == 1; steps++) {
+        if (op->operands.at[0]->type == type) return op->operands.at[0];
+        op = op->operands.at[0]->op;
+    }
+    return NULL;
+}
+
 static const struct dt_ir_value *operand_like(const struct dt_ir_op *op,
                                               const struct dt_ir_type *type, size_t skipped) {
+    const bool is_first = skipped == 0;
     for (size_t i = op->operands.count; i-- > 0;)
         if (op->operands.at[i]->type == type && skipped-- == 0) return op->operands.at[i];
-    return NULL;
+    return is_first ? ancestor_like(op, type) : NULL;
 }
 
 enum { BY_ARGUMENT, BY_ZERO, BY_ONE, BY_OPERAND, STAND_IN_COUNT = BY_OPERAND + 3 };
@@ -278,14 +290,15 @@ static enum outcome drop_result(struct edit *edit) {
     return EDITED;
 }
 
-/* Flags, hints and marks; and a mask or the like, where it is an operand that may be absent. */
+/* Flags, hints and marks; and a mask or a token, where it is an operand that may be absent. */
 static enum outcome drop_detail(struct edit *edit) {
     struct dt_ir_op *op = edit->op;
     if (edit->choice > op->attributes.count) return NO_MORE;
     if (edit->choice == op->attributes.count) {
-        const struct dt_ir_type *last =
-            op->operands.count > 2 ? op->operands.at[op->operands.count - 1]->type : NULL;
-        if (!last || last->element.bits != 1 || op->regions.count > 0) return NO_MORE;
+        if (op->operands.count == 0 || op->regions.count > 0) return NO_MORE;
+        const struct dt_ir_type *last = op->operands.at[op->operands.count - 1]->type;
+        if ((op->operands.count <= 2 || last->element.bits != 1) && !strstr(last->text, "token"))
+            return NO_MORE;
         dt_ir_erase_operand(op, op->operands.count - 1);
         return EDITED;
     }

@@ -2,6 +2,7 @@
 #include "core/case.h"
 #include "core/families/kernel.h"
 #include "fuzz/generator.h"
+#include "fuzz/triage.h"
 #include "tests/support/shell.h"
 
 #include <string.h>
@@ -63,6 +64,12 @@ static void every_theme_is_reached(void **state) {
                             "ttg.async_wait",
                             "amdg.async_tdm_wait",
                             "tt.descriptor_store",
+                            "amd_wmma",
+                            "nvmma_shared",
+                            "shared_linear",
+                            "amdg.concat",
+                            "amdg.buffer_load_to_local",
+                            "tt.get_num_programs",
                             "tt.fp_to_fp",
                             "tt.clampf"};
     struct dt_scope scope = {0};
@@ -77,6 +84,11 @@ static void every_theme_is_reached(void **state) {
     dt_arena_free(&arena);
     for (size_t i = 0; i < DT_COUNT(wanted); i++)
         if (wanted[i]) fail_msg("no kernel has %s", wanted[i]);
+}
+
+static const char *causes_of(const char *file) {
+    test_expect(1, "difftest run %s --target \"triton:$TRITON_PYTHON\" --db k.db", file);
+    return test_expect(0, "sqlite3 k.db 'select cause from findings order by 1'");
 }
 
 /* Triton 3.6.0 takes the quotients of -128, -127, ... by 16 to be equal in runs of 16. */
@@ -96,8 +108,7 @@ static void a_wrong_kernel_shrinks_to_its_cause_and_keeps_the_hint_that_it_needs
                "%j = arith.addi %i, %first : !t\n %q = arith.divsi %j, %width : !t\n"
                "%outs = tt.splat %out : !tt.ptr<i32> -> !p\n %to = tt.addptr %outs, %i : !p, !t\n"
                "tt.store %to, %q : !p\n tt.return }\n");
-    test_expect(1, "difftest run k.ttir --target \"triton:$TRITON_PYTHON\" --db k.db");
-    assert_contains(test_expect(0, "difftest list --db k.db"), "make_llir: arith.divsi");
+    assert_string_equal(causes_of("k.ttir"), "make_llir: arith.divsi\n");
     const char *kept = test_expect(0, "difftest promote --db k.db $(sqlite3 k.db 'select id from "
                                       "findings') >&2; cat corpus/kernel/*");
     assert_contains(kept, "@k(%arg0: !tt.ptr<i32> {tt.divisibility = 16 : i32})");
@@ -105,10 +116,71 @@ static void a_wrong_kernel_shrinks_to_its_cause_and_keeps_the_hint_that_it_needs
     assert_null(strstr(kept, "tensor<1024x"));
 }
 
+static void a_call_a_layout_and_a_pair_of_casts_are_no_part_of_a_cause(void **state) {
+    (void)state;
+    test_triton_python();
+    test_write(
+        "k.ttgir",
+        "#b = #ttg.blocked<{sizePerThread = [4], threadsPerWarp = [64], warpsPerCTA = [1], order = "
+        "[0]}>\n"
+        "!t = tensor<256xi32, #b>\n!s = tensor<256xi16, #b>\n!p = tensor<256x!tt.ptr<i32>, #b>\n"
+        "module attributes {\"ttg.num-ctas\" = 1 : i32, \"ttg.num-warps\" = 1 : i32,\n"
+        "  ttg.target = \"hip:gfx942\", \"ttg.threads-per-warp\" = 64 : i32} {\n"
+        "tt.func public @k(%out: !tt.ptr<i32> {tt.divisibility = 16 : i32}) {\n"
+        "tt.call @f(%out) : (!tt.ptr<i32>) -> ()\n tt.return }\n"
+        "tt.func private @f(%out: !tt.ptr<i32>) attributes {noinline = true} {\n"
+        "%i = tt.make_range {start = 0 : i32, end = 256 : i32} : !t\n"
+        "%short = arith.trunci %i : !t to !s\n %long = arith.extsi %short : !s to !t\n"
+        "%first = arith.constant dense<-128> : !t\n %width = arith.constant dense<16> : !t\n"
+        "%j = arith.addi %long, %first : !t\n %q = arith.divsi %j, %width : !t\n"
+        "%outs = tt.splat %out : !tt.ptr<i32> -> !p\n %to = tt.addptr %outs, %i : !p, !t\n"
+        "tt.store %to, %q : !p\n tt.return } }\n");
+    assert_string_equal(causes_of("k.ttgir"), "make_llir: arith.divsi\n");
+    assert_null(strstr(test_expect(0, "sqlite3 k.db 'select shrunk_case from findings'"), "ttg."));
+}
+
+static struct dt_match triaged(const struct dt_triage *triage, const char *name) {
+    const char *line =
+        test_expect(0, "grep '\"%s[,:]' \"$SOURCE/corpus/kernel/triton.jsonl\" | head -1", name);
+    struct dt_attempt attempt;
+    struct dt_error error;
+    struct dt_match match;
+    assert_true(dt_attempt(triage->harness, test_case(line), &attempt, test_arena(), &error));
+    assert_true(dt_triage(triage, &attempt, &(struct dt_origin){"", -1, ""}, &match));
+    assert_non_null(match.entry);
+    return match;
+}
+
+static void forget(const struct dt_finding *finding, void *context) {
+    (void)finding;
+    (void)context;
+}
+
+/* The kernel of the second bug has the operation that names the first, and a more telling one. */
+static void a_known_cause_does_not_hide_another_in_a_kernel_that_has_its_operation(void **state) {
+    (void)state;
+    struct dt_ledger ledger = {0};
+    struct dt_tally tally = {0};
+    const struct dt_triage triage = {&(struct dt_harness){triton()}, &ledger, &tally, forget};
+    struct dt_entry *common =
+        dt_ledger_enter(&ledger, &(struct dt_signature){"kernel", triton()->name, DT_WRONG_VALUE,
+                                                        "make_llir: tt.addptr"});
+    common->is_stored = true;
+    common->resembling = 1; /* so the next look-alike is no sample */
+    struct dt_entry *rare = triaged(&triage, "div-negative").entry;
+    assert_string_equal(rare->signature.cause, "make_llir: arith.divsi");
+    assert_ptr_equal(triaged(&triage, "div-negative").entry, rare);
+    assert_int_equal(common->hits, 0);
+    dt_tally_free(&tally);
+    dt_arena_free(&ledger.arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(every_kernel_parses_and_nine_in_ten_are_judged),
         FRESH_TEST(every_theme_is_reached),
+        FRESH_TEST(a_call_a_layout_and_a_pair_of_casts_are_no_part_of_a_cause),
+        FRESH_TEST(a_known_cause_does_not_hide_another_in_a_kernel_that_has_its_operation),
         FRESH_TEST(a_wrong_kernel_shrinks_to_its_cause_and_keeps_the_hint_that_it_needs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

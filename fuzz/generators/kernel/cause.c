@@ -11,8 +11,11 @@
 #include <string.h>
 
 /* A kernel needs most operations only to make an address or to show a value, and others would do as
- * well. So only those of the first rank that it has are named. Any other operation is of rank 0. */
+ * well. So only those of the first rank that it has are named. */
 static const char *const ranks[] = {
+    "tt.atomic",
+    "", /* any that is not listed */
+    "tt.reduce",
     "scf.for",
     "scf.if scf.while cf. tt.call",
     "arith.div arith.rem arith.sh arith.trunc arith.extui arith.select llvm.intr.assume tt.bitcast "
@@ -20,14 +23,14 @@ static const char *const ranks[] = {
     "ttg.memdesc_index",
     "arith.min arith.max arith.ori arith.xori arith.cmp arith.subi arith.sitofp arith.uitofp "
     "arith.fpto arith.negf math. ttg.convert_layout",
-    "arith.andi arith.ext arith.muli tt.broadcast",
-    "arith. tt.addptr",
+    "arith.andi arith.ext arith.muli",
+    "arith. tt.addptr tt.broadcast",
     "arith.constant tt.make_ tt.splat tt.expand_dims tt.load tt.store tt.func tt.return tt.get_ "
     "tt.ptr_to_int tt.reduce.return tt.scan.return scf.yield scf.condition builtin. gpu.barrier "
     "ttg.barrier ttg.local_load ttg.local_dealloc ttg.async_commit_group ttg.async_wait ttg.num "
     "ttg.target amdg.async_tdm_wait amdg.update_tensor_descriptor",
 };
-enum { UNNAMED = DT_COUNT(ranks) };
+enum { UNLISTED = 1, UNNAMED = DT_COUNT(ranks) - 1 };
 
 /* Each back end lowers these in its own way; and these depend on layouts, of which TTGIR can have
  * some that Triton never chooses. */
@@ -41,12 +44,12 @@ static bool casts_pointers(const char *text) {
 }
 
 static size_t rank_of(const char *name, const char *text) {
-    if (dt_is_among(ranks[UNNAMED - 1], name) ||
+    if (dt_is_among(ranks[UNNAMED], name) ||
         (strcmp(name, "tt.bitcast") == 0 && !casts_pointers(text)))
         return UNNAMED;
     for (size_t i = 0; i < UNNAMED; i++)
-        if (dt_is_among(ranks[i], name)) return i + 1;
-    return 0;
+        if (i != UNLISTED && dt_is_among(ranks[i], name)) return i;
+    return UNLISTED;
 }
 
 /* Each 8-bit float has routines of its own, one each way. */

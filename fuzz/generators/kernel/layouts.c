@@ -94,11 +94,20 @@ static const char *some_matrix_layout(struct dt_kernel_sketch *k) {
                            : layout;
 }
 
+/* Such a layout repeats a thin tensor, and too many registers take minutes to compile. Triton 3.6
+ * says that WMMA takes none. */
+static bool fits_matrices(const struct dt_kernel_sketch *k, const struct dt_extents *shape) {
+    if (shape->rank != 2 || (k->lacks & DT_KERNEL_HAS_3_6)) return false;
+    if (dt_is_on(k, "gfx1250") && (k->lacks & DT_KERNEL_HAS_3_7) &&
+        DT_MIN(shape->at[0], shape->at[1]) < 32)
+        return false;
+    return DT_MAX(shape->at[0], 32) * DT_MAX(shape->at[1], 32) <= 4096;
+}
+
 const char *dt_some_layout(struct dt_kernel_sketch *k, const struct dt_extents *shape) {
     struct dt_builder *b = &k->b;
     if (dt_one_in(b, 6)) return some_linear(k, shape);
-    if (!(k->lacks & DT_KERNEL_HAS_3_6) && shape->rank == 2 && dt_one_in(b, 3))
-        return some_matrix_layout(k);
+    if (fits_matrices(k, shape) && dt_one_in(b, 3)) return some_matrix_layout(k);
     if (shape->rank > 2 || !dt_one_in(b, 6)) return dt_some_blocked(k, shape);
     struct dt_extents parent = *shape;
     const int axis = dt_roll(b, 0, parent.rank++);

@@ -13,13 +13,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A cause may name layouts and options, so they weigh enough to go first. */
 enum {
-    OPTION_WEIGHT = 1 << 17, /* so that options go first: a cause may name one */
+    LAYOUTS_WEIGHT = 1 << 20,
+    OPTION_WEIGHT = 1 << 17,
     WAIT_WEIGHT = 1 << 15,
-    ARGUMENTS_WEIGHT = 64,
-    LEAST_DOT_EXTENT = 32,
-    MOST_EXTENT = 1 << 16
+    ARGUMENTS_WEIGHT = 64
 };
+enum { LEAST_DOT_EXTENT = 32, MOST_EXTENT = 1 << 16 };
 
 static const char PARTIAL_WAIT[] = "num = 1 ";
 
@@ -181,6 +182,7 @@ uint64_t dt_kernel_weight(const struct dt_case *any) {
     const struct dt_kernel_case *kernel = (const struct dt_kernel_case *)any;
     uint64_t weight = dt_ir_weight(kernel->ir) + kernel->options.count * OPTION_WEIGHT +
                       (kernel->arguments.are_given ? ARGUMENTS_WEIGHT : 0) +
+                      (dt_kernel_is_ttgir(kernel->ir) ? LAYOUTS_WEIGHT : 0) +
                       (strstr(kernel->ir, PARTIAL_WAIT) ? WAIT_WEIGHT : 0) +
                       (dt_ints_product(&kernel->grid) > 1);
     /* By their digits alone, 256 would weigh more than 512. */

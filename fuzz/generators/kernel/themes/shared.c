@@ -117,8 +117,8 @@ static void cut_and_join(struct dt_kernel_sketch *k) {
                               "warpsPerCTA = [%d, %d], order = [`1, 0|0, 1`]}>",
                               each, lanes / across, across, down, waves / down));
     const int rows = dt_some_power(k, 1, 2), columns = dt_some_power(k, 2 / rows, 2);
-    const struct dt_form *whole = dt_with_shape(
-        b, part, &(struct dt_extents){2, {rows * shape.at[0], columns * shape.at[1]}});
+    const struct dt_form *whole =
+        dt_with_extent(k, dt_with_extent(k, part, 0, rows * shape.at[0]), 1, columns * shape.at[1]);
     struct dt_builts parts = {0};
     dt_val from = dt_fresh(k, whole);
     for (int left = rows * columns; left > 0; left--) {
