@@ -120,6 +120,9 @@ static void split_float(struct dt_wave *wave) {
 }
 
 const struct dt_wave_op dt_llvm_wave_ops[] = {
+    /* LLVM makes poison of a float that does not fit. Every device saturates, and AMD's library
+     * relies on that for the exponential of a NaN. */
+    {"llvm.fptosi", .same_as = "llvm.intr.fptosi.sat"},
     {"llvm.mlir.addressof", address_of},
     {"llvm.addrspacecast", .scalar = cast_space},
     {"llvm.load", access, DT_READS},

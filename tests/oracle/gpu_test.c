@@ -247,6 +247,8 @@ static void packed_products_and_words_give_the_known_answers(void **state) {
          1,
          {{0, INT32_MAX}}},
         {{"sm80", ON_WORD("lop3.b32 $0, $1, 0xCCCCCCCC, 0xAAAAAAAA, 0x1A")}, 1, {{0, 0x1A1A1A1A}}},
+        {{"gfx942", "%r = fptosi double 0x7FF8000000000000 to i32"}, 1, {{0, 0}}},
+        {{"gfx942", "%r = fptosi double 1.0e20 to i32"}, 1, {{0, INT32_MAX}}},
         {{"sm80", ON_WORD("shr.b32 $0, $1, 4")}, 1, {{0, 0x0F0F0F0F}}},
         {{"sm80", ON_WORD("shl.b32 $0, $1, 3")}, 1, {{0, 0x87878780}}},
         {{"sm80", ON_WORD("shl.b32 $0, $1, 64")}, 1, {{0, 0}}},

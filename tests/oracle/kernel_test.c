@@ -259,6 +259,20 @@ static void an_integer_product_is_exact_until_it_could_saturate(void **state) {
     }
 }
 
+/* 257 * 257 has a term of the two low parts, which bf16x3 leaves out. */
+static void a_factor_that_is_cut_into_parts_has_slack(void **state) {
+    (void)state;
+    const struct dt_case *any =
+        case_of_ir("!m = tensor<16x16xf32>\n"
+                   "module { tt.func public @k(%x: f32, %out: !tt.ptr<f32>) {\n"
+                   "%a = tt.splat %x : f32 -> !m\n %none = arith.constant dense<0.0> : !m\n"
+                   "%d = tt.dot %a, %a, %none, inputPrecision = bf16x3 : !m * !m -> !m\n"
+                   "%to = tt.splat %out : !tt.ptr<f32> -> tensor<16x16x!tt.ptr<f32>>\n"
+                   "tt.store %to, %d : tensor<16x16x!tt.ptr<f32>>\n tt.return } }",
+                   "'waves':1,'arguments':[{'value':257.0},{'elements':1}]");
+    expect_verdict(judged(any, any), DT_AGREE, "");
+}
+
 /* In one process, Triton would give the second device the conversions of the first. */
 static void a_program_does_not_depend_on_the_device_before(void **state) {
     (void)state;
@@ -455,6 +469,7 @@ int main(void) {
         cmocka_unit_test(wrong_programs_are_told_from_right_ones),
         cmocka_unit_test(casts_are_held_to_the_edges_of_their_types),
         cmocka_unit_test(an_integer_product_is_exact_until_it_could_saturate),
+        cmocka_unit_test(a_factor_that_is_cut_into_parts_has_slack),
         cmocka_unit_test(a_program_does_not_depend_on_the_device_before),
         cmocka_unit_test(floats_stray_only_where_they_round),
         cmocka_unit_test(drawn_inputs_meet_assumptions_and_index_in_bounds),

@@ -252,7 +252,7 @@ static void histogram(struct dt_thread *thread, const struct dt_ir_op *op) {
 
 /* ---- dot ---- */
 
-enum { IEEE_PRECISION = 2, TF32_BITS = 11 };
+enum { IEEE_PRECISION = 2, TF32_BITS = 11, BF16_BITS = 8 };
 
 static struct dt_term term_in_dot(const struct dt_ir_op *op, const struct dt_value *value,
                                   size_t number, bool is_factor) {
@@ -261,10 +261,12 @@ static struct dt_term term_in_dot(const struct dt_ir_op *op, const struct dt_val
     if (!dt_type_is_float(type))
         return (struct dt_term){(double)dt_signed(element.bits, type.bits), .mark = element.mark};
     struct dt_term term = dt_term_of(element, type);
-    const bool may_be_cut = is_factor && type.bits == 32 && isfinite(term.number) &&
-                            dt_ir_op_int(op, "inputPrecision", IEEE_PRECISION) != IEEE_PRECISION;
-    if (may_be_cut &&
-        (term.slack > 0 || fabs(term.number) >= ldexp(1, term.lowest_bit + TF32_BITS)))
+    if (!is_factor || type.bits != 32 || !isfinite(term.number)) return term;
+    /* Those before `ieee` cut a factor into tf32 parts, and those after it into bf16 parts. */
+    const int64_t precision = dt_ir_op_int(op, "inputPrecision", IEEE_PRECISION);
+    const int part_bits = precision < IEEE_PRECISION ? TF32_BITS : BF16_BITS;
+    if (precision != IEEE_PRECISION &&
+        (term.slack > 0 || fabs(term.number) >= ldexp(1, term.lowest_bit + part_bits)))
         term.slack += ldexp(fabs(term.number) + term.slack, 1 - TF32_BITS);
     return term;
 }
