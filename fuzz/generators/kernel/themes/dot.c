@@ -169,7 +169,86 @@ static void finish(struct dt_kernel_sketch *k, dt_val sum) {
     if (dt_one_in(&k->b, 3)) dt_add_step_of(k, &dt_kernel_shapes);
 }
 
+/* ---- TTGIR, as Gluon writes it ---- */
+
+/* The layout of a sum, and what it asks of the factors. */
+struct unit {
+    const char *layout;
+    int run, least_depth; /* `run` is kWidth, or 0 for plain multiply-adds */
+};
+
+static struct unit some_unit(struct dt_kernel_sketch *k, struct dt_type factor,
+                             const struct dt_extents *shape) {
+    struct dt_builder *b = &k->b;
+    if (factor.bits == 32 && (dt_is_on(k, "gfx1250") || dt_one_in(b, 2)))
+        return (struct unit){dt_some_blocked(k, shape), 0, 4};
+    struct dt_extents waves = dt_split_into(k, (int)k->kernel->waves, shape->rank);
+    const char *split = dt_int_list(b, waves.at, waves.rank);
+    if (k->kernel->device.vendor == DT_KERNEL_NVIDIA) {
+        const int run = 32 / factor.bits * dt_some_power(k, 1, factor.bits == 16 ? 4 : 2);
+        return (struct unit){dt_phrase(b,
+                                       "#ttg.nvidia_mma<{versionMajor = 2, versionMinor = 0, "
+                                       "warpsPerCTA = [%s], instrShape = [%s16, 8]}>",
+                                       split, shape->rank > 2 ? "1, " : ""),
+                             run, 8 * run};
+    }
+    const bool is_newer = dt_is_on(k, "gfx950");
+    const int side = dt_some_power(k, 16, 32), lanes_deep = 64 / side;
+    const int held = factor.bits == 32 ? 1 : (is_newer && dt_one_in(b, 2) ? 128 : 64) / factor.bits;
+    const int run = held * dt_some_power(k, 1, 2);
+    return (struct unit){
+        dt_phrase(b,
+                  "#ttg.amd_mfma<{version = %d, warpsPerCTA = [%s], instrShape = "
+                  "[%d, %d, %d], isTransposed = `true|false`%s}>",
+                  3 + is_newer, split, side, side, held * lanes_deep,
+                  shape->rank == 2 && dt_one_in(b, 4) ? ", tilesPerWarp = [`1, 2|2, 1|2, 2`]" : ""),
+        run, run * lanes_deep};
+}
+
+/* Loaded in its layout, or converted to it. */
+static dt_val laid_out_factor(struct dt_kernel_sketch *k, const struct unit *unit, int side,
+                              const struct dt_form *form) {
+    const char *layout =
+        dt_phrase(&k->b, "#ttg.dot_op<{opIdx = %d, parent = %s%s}>", side, unit->layout,
+                  unit->run ? dt_phrase(&k->b, ", kWidth = %d", unit->run) : "");
+    if (dt_one_in(&k->b, 3)) return dt_fresh(k, dt_laid_out(k, form, layout));
+    dt_val loaded = dt_fresh(k, dt_laid_out(k, form, dt_some_blocked(k, &form->shape)));
+    return dt_converted(k, loaded, layout);
+}
+
+static void laid_out(struct dt_kernel_sketch *k) {
+    static const struct dt_type factors[] = {DT_FLOAT(32), DT_FLOAT(16), DT_FLOAT(16), DT_BF16,
+                                             DT_INT(8)};
+    struct dt_builder *b = &k->b;
+    if (k->lacks & DT_KERNEL_HAS_3_6) return;
+    const struct dt_type factor =
+        dt_is_on(k, "gfx1250") ? factors[0] : DT_PICK(b->choices, factors);
+    const bool is_batched = dt_one_in(b, 5);
+    struct dt_extents shape = {is_batched, {2}};
+    shape.at[shape.rank++] = dt_some_power(k, 8, is_batched ? 32 : 64);
+    shape.at[shape.rank++] = dt_some_power(k, 8, 32);
+    const struct unit unit = some_unit(k, factor, &shape);
+    const int depth = unit.least_depth * dt_some_power(k, 1, 2), last = shape.rank - 1;
+    const struct dt_form *form = dt_shaped_form(b, DT_IR_TENSOR, factor, &shape);
+    const struct product product = {
+        .sum = dt_laid_out(k, dt_with_element(b, form, factor.bits == 8 ? DT_I32 : factors[0]),
+                           unit.layout),
+        .precision = factor.bits == 32 && unit.run && k->kernel->device.vendor == DT_KERNEL_NVIDIA
+                         ? ", inputPrecision = tf32"
+                         : "",
+        .attributes = ""};
+    dt_val left = laid_out_factor(k, &unit, 0, dt_with_extent(k, form, last, depth));
+    dt_val right = laid_out_factor(k, &unit, 1, dt_with_extent(k, form, last - 1, depth));
+    dot(k, &product, left, right, first_sum(k, &product));
+}
+
+/* ---- TTIR ---- */
+
 static void single(struct dt_kernel_sketch *k) {
+    if (k->is_ttgir) {
+        laid_out(k);
+        return;
+    }
     const struct product product = some_product(k);
     dt_val left = some_factor(k, product.factors[0]);
     dt_val right = some_factor(k, product.factors[1]);
@@ -251,13 +330,13 @@ static void spelled_out(struct dt_kernel_sketch *k) {
 }
 
 static const struct dt_kernel_step steps[] = {
-    {single, 4, true}, {in_loop, 8, true}, {chained, 2, true}, {spelled_out, 2, true}};
+    {single, 4}, {in_loop, 8, true}, {chained, 2, true}, {spelled_out, 2, true}};
 
 /* A group of four waves is what sm90's larger instruction and AMD's ping-pong need. */
 static void choose_options(struct dt_kernel_sketch *k, struct dt_kernel_case *kernel) {
     struct dt_builder *b = &k->b;
     if (dt_one_in(b, 3)) kernel->waves = 4;
-    if (kernel->device.vendor != DT_KERNEL_AMD) return;
+    if (kernel->device.vendor != DT_KERNEL_AMD || k->is_ttgir) return;
     const struct dt_kernel_option options[] = {
         {"matrix_instr_nonkdim", dt_some_power(k, 16, 32)},
         {"kpack", dt_is_on(k, "gfx942") ? 2 : 1},
@@ -269,5 +348,6 @@ static void choose_options(struct dt_kernel_sketch *k, struct dt_kernel_case *ke
             *DT_APPEND(b->arena, kernel->options.at, kernel->options.count) = options[i];
 }
 
-const struct dt_kernel_theme dt_kernel_dot = {steps, DT_COUNT(steps), .weight = 3, .most_steps = 1,
-                                              .choose_options = choose_options};
+const struct dt_kernel_theme dt_kernel_dot = {steps,           DT_COUNT(steps),
+                                              .weight = 4,     .most_steps = 1,
+                                              .ttgir_in_8 = 2, .choose_options = choose_options};

@@ -56,13 +56,13 @@ static uint64_t bits_below(int top, int count) {
     return count <= 0 ? 0 : UINT64_MAX >> (64 - count) << (top - count);
 }
 
-/* Those that a format holds and one or two more, so that ties are common; perhaps the last too. */
+/* Those that a format holds and one or two more, and the last: ties, and numbers just past them. */
 static uint64_t telling_bits(struct dt_kernel_sketch *k, int top, int held) {
     const int count = dt_one_in(&k->b, 4) ? dt_roll(&k->b, 0, 2) : held + dt_roll(&k->b, 1, 2);
-    return bits_below(top, count) | dt_one_in(&k->b, 2);
+    return bits_below(top, count) | 1;
 }
 
-/* Floats of either sign, in a few binades around an edge of the type `aim`. */
+/* Floats of either sign, in a few binades around an edge of the type `aim`, or around infinity. */
 static dt_val floats_for(struct dt_kernel_sketch *k, const struct dt_form *form,
                          struct dt_type aim) {
     struct dt_builder *b = &k->b;
@@ -70,7 +70,11 @@ static dt_val floats_for(struct dt_kernel_sketch *k, const struct dt_form *form,
     if (form->element.bits == 8 || dt_one_in(b, 6)) return bitcast(k, bits, form->element);
     const struct dt_float_format own = dt_float_format(form->element);
     const struct dt_float_format other = dt_type_is_float(aim) ? dt_float_format(aim) : own;
-    const int edges[] = {0, 0, -other.bias, -other.bias - other.fraction_bits,
+    const int edges[] = {0,
+                         own.bias,
+                         own.bias,
+                         -other.bias,
+                         -other.bias - other.fraction_bits,
                          dt_type_is_float(aim) ? other.bias : aim.bits - 1};
     const int binades = dt_some_power(k, 2, 8);
     const int wished = own.bias + DT_PICK(b->choices, edges) - binades / 2 + 1;
@@ -152,6 +156,11 @@ static void from_byte(struct dt_kernel_sketch *k) {
     dt_fp_to_fp(k, value, some_float_type(k, 32), "");
 }
 
+static dt_val resized(struct dt_kernel_sketch *k, dt_val value, struct dt_type to) {
+    if (value->form->element.bits == 16) value = dt_cast_to(&k->b, value, F32);
+    return dt_cast_to(&k->b, value, to);
+}
+
 static void between_floats(struct dt_kernel_sketch *k) {
     struct dt_builder *b = &k->b;
     const struct dt_type from = some_float_type(k, 64);
@@ -161,15 +170,18 @@ static void between_floats(struct dt_kernel_sketch *k) {
     if (from.bits == 32 && to.bits == 16 && dt_one_in(b, 2))
         value = dt_fp_to_fp(k, value, to, "rtz");
     else
-        value = dt_cast_to(b, from.bits == 16 ? dt_cast_to(b, value, F32) : value, to);
-    if (dt_one_in(b, 5)) dt_cast_to(b, value, some_float_type(k, 64));
+        value = resized(k, value, to);
+    if (dt_one_in(b, 5)) resized(k, value, some_float_type(k, 64));
 }
 
 static void from_integer(struct dt_kernel_sketch *k) {
-    const struct dt_type from = dt_one_in(&k->b, 8) ? DT_I1 : some_integer_type(k);
-    const struct dt_type to = some_float_type(k, 64);
-    cast(k, from.bits == 1 ? "uitofp" : "`sitofp|sitofp|uitofp`",
-         numbers_for(k, some_form(k, from), to), to);
+    static const struct dt_type types[] = {DT_INT(32), DT_INT(32), DT_INT(64), DT_INT(64),
+                                           DT_INT(8),  DT_INT(8),  DT_INT(16), DT_INT(1)};
+    const struct dt_type from = DT_PICK(k->b.choices, types), to = some_float_type(k, 64);
+    const char *name = from.bits == 1 ? "uitofp" : "`sitofp|sitofp|uitofp`";
+    dt_val value = varying_for(k, some_form(k, from), to);
+    cast(k, name, value, to);
+    cast(k, name, value, some_float_type(k, 64));
 }
 
 static dt_val real(struct dt_kernel_sketch *k, const struct dt_form *form, double number) {
@@ -300,6 +312,23 @@ static void fill(struct dt_kernel_sketch *k) {
                           other->name, pointers->form->text));
 }
 
+/* Atomic sums of narrow floats are made in pairs, from one thread or from two. */
+static void add_atomically(struct dt_kernel_sketch *k) {
+    struct dt_builder *b = &k->b;
+    const struct dt_type type = some_float_type(k, 32);
+    if (type.format == DT_FORMAT_BRAIN && dt_is_on(k, "sm80")) return;
+    const struct dt_form *form = dt_with_element(b, k->tile, type);
+    dt_val places = dt_places(k, form), mask = dt_some_truth(k, form, 0), offsets = places;
+    if (dt_one_in(b, 3))
+        offsets = dt_arith_by(k, dt_phrase(b, "`addi|muli|xori`"), places, dt_roll(b, 1, 3));
+    dt_val base = dt_own_buffer(k, type, (int64_t)4 * dt_most_elements(&form->shape));
+    dt_val pointers = dt_advance(k, base, offsets), value = dt_fresh(k, form);
+    dt_make(b, form, "tt.atomic_rmw fadd, relaxed, gpu, %s, %s, %s : (%s, %s, %s) -> %s",
+            pointers->name, value->name, mask->name, pointers->form->text, form->text,
+            mask->form->text, form->text)
+        ->is_used = dt_one_in(b, 2);
+}
+
 /* A region that is run on each element, with a branch in it or without. */
 static void mapped(struct dt_kernel_sketch *k) {
     struct dt_builder *b = &k->b;
@@ -328,9 +357,9 @@ static void mapped(struct dt_kernel_sketch *k) {
 }
 
 static const struct dt_kernel_step steps[] = {
-    {between_floats, 4}, {to_byte, 10},  {from_byte, 6}, {from_integer, 4},
-    {to_integer, 2},     {on_floats, 6}, {compare, 1},   {clamp, 3},
-    {on_integers, 2},    {fill, 3},      {mapped, 1}};
+    {between_floats, 8}, {to_byte, 8},   {from_byte, 5},      {from_integer, 6},
+    {to_integer, 2},     {on_floats, 5}, {compare, 1},        {clamp, 3},
+    {on_integers, 2},    {fill, 2},      {add_atomically, 2}, {mapped, 1}};
 
 const struct dt_kernel_theme dt_kernel_numbers = {steps, DT_COUNT(steps), .weight = 5,
                                                   .most_steps = 3, .ttgir_in_8 = 2};
