@@ -25,6 +25,10 @@ bool dt_attempt(const struct dt_harness *harness, const struct dt_case *any,
 
 bool dt_attempt_afresh(const struct dt_harness *harness, const struct dt_case *any,
                        struct dt_attempt *attempt, struct dt_arena *arena, struct dt_error *error) {
-    if (harness->target->restart != NULL) harness->target->restart(harness->target);
+    struct dt_target *target = harness->target;
+    if (target->refresh != NULL)
+        target->refresh(target);
+    else if (target->restart != NULL)
+        target->restart(target);
     return dt_attempt(harness, any, attempt, arena, error);
 }

@@ -37,6 +37,8 @@ struct dt_target {
     /* Ends a process that it keeps between calls, so that the next case meets a fresh one. NULL if
      * it keeps none. */
     void (*restart)(struct dt_target *target);
+    /* May be NULL. Does as much for the next case as `restart`, at less cost. */
+    void (*refresh)(struct dt_target *target);
     void (*close)(struct dt_target *target); /* may be NULL */
 };
 

@@ -3,7 +3,8 @@
 It reads a `kernel` case, writes its answer, and only then is sent the next; each is one line.
 A case with "trace": true is answered with the module after each pass, and one with "dump": true
 has Triton log each pass, so that a crash can name it. One with "form", "custom" or "generic", is
-not compiled: its `source` is the kernel in that form. With --version it prints Triton's version.
+not compiled: its `source` is the kernel in that form. One with "fresh": true goes to a process that
+has compiled nothing yet. With --version it prints Triton's version.
 """
 
 import dataclasses
@@ -229,6 +230,11 @@ class Compiler:
         send(self.cases, line)
         return self.answers.readline()
 
+    def end(self) -> None:
+        """Later children hold its pipe too, so closing that would not end it."""
+        os.kill(self.pid, signal.SIGKILL)
+        os.waitpid(self.pid, 0)
+
 
 def main() -> None:
     if sys.argv[1:] == ["--version"]:
@@ -242,7 +248,10 @@ def main() -> None:
         # uses them for every other. So each device has a process of its own.
         compilers: dict[str, Compiler] = {}
         for line in sys.stdin.buffer:
-            device = json.loads(line)["device"]
+            case = json.loads(line)
+            device = case["device"]
+            if case.get("fresh") and device in compilers:
+                compilers.pop(device).end()
             compiler = compilers.pop(device, None) or Compiler()
             if reply := compiler.ask(line):
                 compilers[device] = compiler
@@ -251,9 +260,7 @@ def main() -> None:
                 reply = json.dumps({"crashed": crash}).encode()
             send(answers, reply)
         for compiler in compilers.values():
-            compiler.cases.close()
-        for compiler in compilers.values():
-            os.waitpid(compiler.pid, 0)
+            compiler.end()
 
 
 if __name__ == "__main__":

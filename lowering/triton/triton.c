@@ -13,6 +13,11 @@
 
 extern const char dt_triton_driver[];
 
+struct triton {
+    struct dt_python_target head;
+    bool wants_fresh_process;
+};
+
 /* A program that can ask for its stages. */
 struct traceable {
     struct dt_kernel_program program;
@@ -53,10 +58,19 @@ static void name_the_pass(struct dt_python_target *triton, const struct dt_case 
     if (again.kind == DT_ANSWER_CRASHED) *crash = again;
 }
 
+/* The driver forks one, which spares the import of Triton. */
+static void refresh(struct dt_target *target) {
+    ((struct triton *)target)->wants_fresh_process = true;
+}
+
 static bool compile(struct dt_python_target *triton, const struct dt_case *any,
                     struct dt_answer *answer, struct dt_arena *arena, struct dt_error *error) {
     const struct dt_kernel_case *kernel = (const struct dt_kernel_case *)any;
-    if (!dt_python_ask(triton, request_for(any), triton->head.options.timeout_seconds,
+    struct triton *own = (struct triton *)triton;
+    json_t *request = request_for(any);
+    if (own->wants_fresh_process) json_object_set_new(request, "fresh", json_true());
+    own->wants_fresh_process = false;
+    if (!dt_python_ask(triton, request, triton->head.options.timeout_seconds,
                        &dt_kernel_family, answer, arena, error))
         return false;
     if (answer->kind == DT_ANSWER_CRASHED && strstr(answer->text, "; it said: ") == NULL)
@@ -68,10 +82,10 @@ static bool compile(struct dt_python_target *triton, const struct dt_case *any,
             arena, "the kernel needs %" PRId64 " bytes of LDS, and %s has %" PRId64,
             program->lds_bytes, kernel->device.head.name, kernel->device.lds_bytes));
     } else if (!dt_kernel_is_ttgir(kernel->ir)) {
-        struct traceable *own = DT_NEW(arena, struct traceable, 1);
-        *own = (struct traceable){*program, triton, dt_case_copy(any, arena), arena};
-        own->program.trace = trace;
-        answer->program = &own->program;
+        struct traceable *traceable = DT_NEW(arena, struct traceable, 1);
+        *traceable = (struct traceable){*program, triton, dt_case_copy(any, arena), arena};
+        traceable->program.trace = trace;
+        answer->program = &traceable->program;
     }
     return true;
 }
@@ -123,10 +137,11 @@ enum dt_opening dt_triton_open(const struct dt_target_options *options, struct d
                                struct dt_error *error) {
     static const struct dt_python_compiler compiler = {"triton", "triton", dt_triton_driver};
     const enum dt_opening opening =
-        dt_python_open(&compiler, options, sizeof(struct dt_python_target), target, error);
+        dt_python_open(&compiler, options, sizeof(struct triton), target, error);
     if (opening != DT_OPENED) return opening;
     struct dt_python_target *triton = (struct dt_python_target *)*target;
     triton->head.lower = lower;
+    triton->head.refresh = refresh;
     triton->head.respell = respell;
     triton->head.spell_out = spell_out;
     const long release = dt_triton_release(triton->major, triton->minor);

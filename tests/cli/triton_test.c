@@ -108,6 +108,18 @@ static void a_finding_is_shown_replayed_and_reproduced(void **state) {
                     "imports triton-3.7, not triton-3.6");
 }
 
+static void a_finding_is_confirmed_in_a_new_process_without_a_new_import(void **state) {
+    (void)state;
+    test_triton_python();
+    test_write("sitecustomize.py", "import os\n"
+                                   "def note(word): print(word, file=open('events', 'a'))\n"
+                                   "note('start')\n"
+                                   "os.register_at_fork(after_in_child=lambda: note('fork'))\n");
+    test_expect(1, "PYTHONPATH=$PWD difftest run " QUOTIENTS " --db a.db" TRITON);
+    /* The version is asked first. Then the kernel is compiled, confirmed, and confirmed shrunk. */
+    assert_string_equal(test_expect(0, "xargs < events"), "start start fork fork fork\n");
+}
+
 static void a_kernels_text_stays_text_in_its_reproducer(void **state) {
     (void)state;
     test_triton_python();
@@ -266,6 +278,7 @@ int main(void) {
         FRESH_TEST(the_corpus_does_as_expected),
         FRESH_TEST(a_file_is_judged_on_each_device_and_the_folder_is_not_imported),
         FRESH_TEST(a_finding_is_shown_replayed_and_reproduced),
+        FRESH_TEST(a_finding_is_confirmed_in_a_new_process_without_a_new_import),
         FRESH_TEST(a_kernels_text_stays_text_in_its_reproducer),
         FRESH_TEST(the_pass_at_fault_is_named_from_the_store_alone),
         FRESH_TEST(an_assertion_is_a_crash_and_a_rejection_is_no_finding),
