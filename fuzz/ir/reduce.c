@@ -62,8 +62,7 @@ static const struct dt_ir_value *constant_before(struct dt_ir_op *next,
 static const struct dt_ir_value *new_argument(const struct edit *edit,
                                               const struct dt_ir_type *type) {
     const struct dt_reduction *reduction = edit->reduction;
-    if (reduction->keeps_interface || reduction->arguments.are_given ||
-        !is_inside(edit->op, edit->function))
+    if (reduction->expose || reduction->arguments.are_given || !is_inside(edit->op, edit->function))
         return NULL;
     return dt_ir_add_argument(entry_of(edit), type);
 }
@@ -134,7 +133,7 @@ static enum outcome cut_stretch(struct edit *edit) {
 
 static struct dt_ir_op *only_return(const struct edit *edit) {
     const struct dt_ir_block *body = dt_ir_body(edit->function);
-    return body && !edit->reduction->keeps_interface ? (struct dt_ir_op *)body->last : NULL;
+    return body && !edit->reduction->expose ? (struct dt_ir_op *)body->last : NULL;
 }
 
 /* The function ends here, and gives one of this operation's results. */
@@ -145,6 +144,16 @@ static enum outcome return_early(struct edit *edit) {
     dt_ir_set_operands(end, (const struct dt_ir_value *[]){&op->results.at[edit->choice]}, 1);
     op->next = end;
     return EDITED;
+}
+
+static enum outcome expose_early(struct edit *edit) {
+    const struct dt_reduction *reduction = edit->reduction;
+    struct dt_ir_op *op = edit->op;
+    if (!reduction->expose || reduction->arguments.are_given ||
+        op->block != dt_ir_body(edit->function) || edit->choice == op->results.count)
+        return NO_MORE;
+    op->next = (struct dt_ir_op *)op->block->last;
+    return reduction->expose(&op->results.at[edit->choice], op->next) ? EDITED : NOT_THIS_WAY;
 }
 
 /* Only this operation is left, with what computes its operands; or what comes before it too. */
@@ -290,15 +299,17 @@ static enum outcome drop_result(struct edit *edit) {
     return EDITED;
 }
 
-/* Flags, hints and marks; and a mask or a token, where it is an operand that may be absent. */
+/* Flags, hints and marks; and a mask, a filling or a token, where it is an operand that may be
+ * absent. */
 static enum outcome drop_detail(struct edit *edit) {
     struct dt_ir_op *op = edit->op;
     if (edit->choice > op->attributes.count) return NO_MORE;
     if (edit->choice == op->attributes.count) {
         if (op->operands.count == 0 || op->regions.count > 0) return NO_MORE;
         const struct dt_ir_type *last = op->operands.at[op->operands.count - 1]->type;
-        if ((op->operands.count <= 2 || last->element.bits != 1) && !strstr(last->text, "token"))
-            return NO_MORE;
+        const bool is_mask = op->operands.count > 2 && last->element.bits == 1;
+        const bool is_after_address = dt_ir_is(op, "tt.load") && op->operands.count > 1;
+        if (!is_mask && !is_after_address && !strstr(last->text, "token")) return NO_MORE;
         dt_ir_erase_operand(op, op->operands.count - 1);
         return EDITED;
     }
@@ -427,8 +438,9 @@ static bool is_in_function(const struct dt_ir_op *op) {
 
 void dt_reduce(const struct dt_reduction *reduction) {
     static enum outcome (*const edits[])(struct edit * edit) = {
-        store_alone,  cut_arithmetic, isolate,     cut_stretch, return_less, return_early,
-        hoist_region, inline_call,    drop_result, replace,     drop_detail, lower_constant};
+        store_alone,  cut_arithmetic, isolate,       cut_stretch, return_less,
+        return_early, expose_early,   hoist_region,  inline_call, drop_result,
+        replace,      drop_detail,    lower_constant};
     const struct dt_ir_module *module = reduction->function->module;
     struct dt_arena scratch = {0};
     const struct dt_ir_module *slice = dt_ir_slice(reduction->function, &scratch);

@@ -9,10 +9,12 @@
 struct dt_reduction {
     const struct dt_ir_op *function;
     struct dt_arguments arguments; /* if they are given, each smaller module gets its share */
-    bool keeps_interface;          /* no value becomes an argument or a result, as in a kernel */
     struct dt_arena *arena;
     void (*offer)(const char *text, struct dt_arguments arguments, void *context);
     void *context;
+    /* For a function that can neither take nor return any value, such as a kernel: makes a value
+     * visible in another way, just before the terminator `end`. False if it cannot. */
+    bool (*expose)(const struct dt_ir_value *value, struct dt_ir_op *end);
 };
 
 void dt_reduce(const struct dt_reduction *reduction);

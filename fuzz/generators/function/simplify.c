@@ -74,8 +74,8 @@ void dt_function_simplify(const struct dt_case *any, const struct dt_family_scop
     if (function->arguments.are_given)
         ((struct dt_function_case *)dt_candidate(candidates))->arguments = (struct dt_arguments){0};
     if (entry)
-        dt_reduce(&(struct dt_reduction){entry, function->arguments, false, candidates->arena,
-                                         offer, candidates});
+        dt_reduce(&(struct dt_reduction){entry, function->arguments, candidates->arena, offer,
+                                         candidates});
     cut_pipeline(function, candidates);
 }
 

@@ -18,9 +18,11 @@ static const char *const ranks[] = {
     "tt.reduce",
     "scf.for",
     "scf.if scf.while cf. tt.call",
-    "arith.div arith.rem arith.sh arith.trunc arith.extui arith.select llvm.intr.assume tt.bitcast "
+    "arith.div arith.rem",
+    "arith.sh arith.trunc arith.extui arith.select llvm.intr.assume tt.bitcast "
     "tt.int_to_ptr tt.reshape tt.trans tt.join tt.split ttg.local_alloc ttg.local_store "
     "ttg.memdesc_index",
+    "", /* a load that fills with a number other than 0 */
     "arith.min arith.max arith.ori arith.xori arith.cmp arith.subi arith.sitofp arith.uitofp "
     "arith.fpto arith.negf math. ttg.convert_layout",
     "arith.andi arith.ext arith.muli",
@@ -30,7 +32,7 @@ static const char *const ranks[] = {
     "ttg.barrier ttg.local_load ttg.local_dealloc ttg.async_commit_group ttg.async_wait ttg.num "
     "ttg.target amdg.async_tdm_wait amdg.update_tensor_descriptor",
 };
-enum { UNLISTED = 1, UNNAMED = DT_COUNT(ranks) - 1 };
+enum { UNLISTED = 1, FILLED = 7, UNNAMED = DT_COUNT(ranks) - 1 };
 
 /* Each back end lowers these in its own way; and these depend on layouts, of which TTGIR can have
  * some that Triton never chooses. */
@@ -43,12 +45,38 @@ static bool casts_pointers(const char *text) {
     return false;
 }
 
-static size_t rank_of(const char *name, const char *text) {
+enum fill { FILL_ZERO, FILL_UNIFORM, FILL_VARYING };
+
+static const char *line_at(const char *at, struct dt_arena *arena) {
+    return dt_arena_text(arena, at, strcspn(at, "\n"));
+}
+
+/* The most telling `other` among the loads. It is the third operand in either form. */
+static enum fill fill_in(const char *text, struct dt_arena *arena) {
+    enum fill most = FILL_ZERO;
+    for (const char *at = text; (at = strstr(at, "tt.load")); at++) {
+        const char *other = line_at(at, arena);
+        for (int operand = 0; other && operand < 3; operand++)
+            other = strchr(other + 1, '%');
+        if (other == NULL) continue;
+        const char *made =
+            strstr(text, dt_arena_printf(arena, "%.*s = ", (int)strcspn(other, " )"), other));
+        made = line_at(made ? made : "", arena);
+        if (strstr(made, "dense<0>") || strstr(made, "dense<0.000000e+00>")) continue;
+        const bool is_uniform = strstr(made, "arith.constant") || strstr(made, "tt.splat");
+        most = DT_MAX(most, is_uniform || !strstr(made, "tensor<") ? FILL_UNIFORM : FILL_VARYING);
+    }
+    return most;
+}
+
+static size_t rank_of(const char *name, const char *text, enum fill fill) {
+    if (strcmp(name, "tt.load") == 0 && fill != FILL_ZERO)
+        return fill == FILL_VARYING ? UNLISTED : FILLED;
     if (dt_is_among(ranks[UNNAMED], name) ||
         (strcmp(name, "tt.bitcast") == 0 && !casts_pointers(text)))
         return UNNAMED;
     for (size_t i = 0; i < UNNAMED; i++)
-        if (i != UNLISTED && dt_is_among(ranks[i], name)) return i;
+        if (i != UNLISTED && i != FILLED && dt_is_among(ranks[i], name)) return i;
     return UNLISTED;
 }
 
@@ -77,6 +105,14 @@ static const char *product_in(const struct dt_kernel_case *kernel, const char *t
     return rank > 2 ? " in batches" : "";
 }
 
+static const char *kind_of(const char *name, const struct dt_kernel_case *kernel, const char *text,
+                           enum fill fill, struct dt_arena *arena) {
+    if (strcmp(name, "tt.fp_to_fp") == 0) return casts_in(text, arena);
+    if (strcmp(name, "tt.dot") == 0) return product_in(kernel, text, arena);
+    if (strcmp(name, "tt.load") != 0) return "";
+    return fill == FILL_VARYING ? " with a varying other" : " with other";
+}
+
 /* `text` is the trial's kernel, or a part of it. */
 static const char *cause_of(const struct dt_trial *trial, const struct dt_answer *answer,
                             const char *text) {
@@ -97,18 +133,19 @@ static const char *cause_of(const struct dt_trial *trial, const struct dt_answer
     if (wait && (strstr(cause, ", race") || strstr(cause, ", in flight")))
         return dt_arena_printf(arena, "%s %s%s", cause, wait, vendor);
     const struct dt_words names = dt_operations_in(text, arena);
+    const enum fill fill = fill_in(text, arena);
     size_t first = UNNAMED - 1;
     for (size_t i = 0; i < names.count; i++)
-        first = DT_MIN(first, rank_of(names.at[i], text));
+        first = DT_MIN(first, rank_of(names.at[i], text, fill));
     bool names_vendor = false, names_layouts = false;
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.at[i];
-        if (rank_of(name, text) != first || (i > 0 && strcmp(name, names.at[i - 1]) == 0)) continue;
-        const char *kind = strcmp(name, "tt.fp_to_fp") == 0 ? casts_in(text, arena)
-                           : strcmp(name, "tt.dot") == 0    ? product_in(kernel, text, arena)
-                                                            : "";
-        cause = dt_arena_printf(arena, "%s %s%s", cause, name, kind);
-        names_vendor |= dt_is_among(BY_VENDOR, name) && dt_starts_with(cause, "make_llir");
+        if (rank_of(name, text, fill) != first || (i > 0 && strcmp(name, names.at[i - 1]) == 0))
+            continue;
+        cause = dt_arena_printf(arena, "%s %s%s", cause, name,
+                                kind_of(name, kernel, text, fill, arena));
+        names_vendor |=
+            (first == FILLED || dt_is_among(BY_VENDOR, name)) && dt_starts_with(cause, "make_llir");
         names_layouts |= dt_is_among(BY_LAYOUT, name) && dt_kernel_is_ttgir(kernel->ir);
     }
     return dt_arena_printf(arena, "%s%s%s", cause, names_vendor ? vendor : "",

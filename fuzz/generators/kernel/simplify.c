@@ -13,10 +13,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A cause may name layouts and options, so they weigh enough to go first. */
+/* A cause may name layouts, options and operations, so they weigh more than any address. */
 enum {
-    LAYOUTS_WEIGHT = 1 << 20,
-    OPTION_WEIGHT = 1 << 17,
+    LAYOUTS_WEIGHT = 1 << 23,
+    OPTION_WEIGHT = 1 << 20,
+    WORKING_LINE_WEIGHT = 1 << 17,
     WAIT_WEIGHT = 1 << 15,
     ARGUMENTS_WEIGHT = 64
 };
@@ -141,7 +142,8 @@ void dt_kernel_simplify(const struct dt_case *any, const struct dt_family_scope 
     const struct dt_ir_module *module = dt_ir_parse(kernel->ir, arena, &error);
     const struct dt_ir_op *entry = module ? dt_triton_kernel(module, kernel->entry) : NULL;
     if (entry)
-        dt_reduce(&(struct dt_reduction){entry, kernel->arguments, true, arena, offer, candidates});
+        dt_reduce(&(struct dt_reduction){entry, kernel->arguments, arena, offer, candidates,
+                                         dt_kernel_expose});
     if (entry && dt_kernel_is_ttgir(kernel->ir)) drop_layouts(entry, candidates);
     /* These layouts are made for one shape. Another would be a different case, with its own bugs.
      */
@@ -180,11 +182,12 @@ void dt_kernel_polish(const struct dt_trial *trial, struct dt_candidates *candid
 
 uint64_t dt_kernel_weight(const struct dt_case *any) {
     const struct dt_kernel_case *kernel = (const struct dt_kernel_case *)any;
-    uint64_t weight = dt_ir_weight(kernel->ir) + kernel->options.count * OPTION_WEIGHT +
-                      (kernel->arguments.are_given ? ARGUMENTS_WEIGHT : 0) +
-                      (dt_kernel_is_ttgir(kernel->ir) ? LAYOUTS_WEIGHT : 0) +
-                      (strstr(kernel->ir, PARTIAL_WAIT) ? WAIT_WEIGHT : 0) +
-                      (dt_ints_product(&kernel->grid) > 1);
+    uint64_t weight =
+        dt_ir_weight(kernel->ir) + dt_kernel_working_lines(kernel->ir) * WORKING_LINE_WEIGHT +
+        kernel->options.count * OPTION_WEIGHT +
+        (kernel->arguments.are_given ? ARGUMENTS_WEIGHT : 0) +
+        (dt_kernel_is_ttgir(kernel->ir) ? LAYOUTS_WEIGHT : 0) +
+        (strstr(kernel->ir, PARTIAL_WAIT) ? WAIT_WEIGHT : 0) + (dt_ints_product(&kernel->grid) > 1);
     /* By their digits alone, 256 would weigh more than 512. */
     for (const char *at = kernel->ir; (at = strpbrk(at, "<x")); at++) {
         char *end = NULL;
