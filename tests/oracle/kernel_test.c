@@ -395,6 +395,15 @@ static void views_and_copies_mean_what_the_machine_finds(void **state) {
         {"ttg.async_copy_global_to_local %from, %a : $Q -> $V\n"
          "%c = ttg.local_alloc %x : ($L) -> $V\n" READ("%c"),
          DT_UNSUPPORTED, "lets go of LDS"},
+        {TDM_STORE "%c = ttg.local_alloc : () -> $M\n"
+                   "%e = tt.make_tensor_descriptor %in, [%c5, %c5], [%pitch, %unit] : <i32>, "
+                   "<tensor<8x8xi32, #rows>>\n"
+                   "%yes = arith.constant true\n"
+                   "%t = amdg.async_tdm_copy_global_to_local %e[%c1, %c1] into %c, %yes : "
+                   "!tt.tensordesc<tensor<8x8xi32, #rows>> -> $M\n"
+                   "amdg.async_tdm_wait {num = 0 : i32}\n %z = ttg.local_load %c : $M -> $S\n"
+                   "%v = tt.reshape %z : $S -> $L" OUT,
+         DT_AGREE, "dropped because the source lets go of LDS"},
         {SQUARE "%t = ttg.memdesc_trans %m {order = array<i32: 1, 0>} : $M -> "
                 "!ttg.memdesc<8x8xi32, #columns, #ttg.shared_memory, mutable>\n"
                 "%z = ttg.local_load %t : !ttg.memdesc<8x8xi32, #columns, #ttg.shared_memory, "

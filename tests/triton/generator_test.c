@@ -139,6 +139,26 @@ static void a_call_a_layout_and_a_pair_of_casts_are_no_part_of_a_cause(void **st
     assert_null(strstr(test_expect(0, "sqlite3 k.db 'select shrunk_case from findings'"), "ttg."));
 }
 
+/* On NVIDIA, Triton 3.6.0 fills neighbouring bytes with -2, -1, -1, -1. */
+static void what_only_passes_a_wrong_value_on_is_no_part_of_a_cause(void **state) {
+    (void)state;
+    test_triton_python();
+    test_write(
+        "k.ttir",
+        "!t = tensor<1024xi32>\n!b = tensor<1024xi8>\n!p = tensor<1024x!tt.ptr<i8>>\n"
+        "tt.func public @k(%in: !tt.ptr<i8> {tt.divisibility = 16 : i32}, %out: !tt.ptr<f32>) {\n"
+        "%i = tt.make_range {start = 0 : i32, end = 1024 : i32} : !t\n"
+        "%ins = tt.splat %in : !tt.ptr<i8> -> !p\n %from = tt.addptr %ins, %i : !p, !t\n"
+        "%end = arith.constant dense<16> : !t\n %mask = arith.cmpi slt, %i, %end : !t\n"
+        "%other = arith.constant dense<-2> : !b\n %x = tt.load %from, %mask, %other : !p\n"
+        "%f = arith.sitofp %x : !b to tensor<1024xf32>\n"
+        "%sum = \"tt.reduce\"(%f) <{axis = 0 : i32}> ({ ^bb0(%a: f32, %b: f32):\n"
+        "%c = arith.addf %a, %b : f32\n tt.reduce.return %c : f32 }) : (tensor<1024xf32>) -> f32\n"
+        "tt.store %out, %sum : !tt.ptr<f32>\n tt.return }\n");
+    assert_string_equal(causes_of("k.ttir --device sm80"),
+                        "make_llir: tt.load with other on NVIDIA\n");
+}
+
 static struct dt_match triaged(const struct dt_triage *triage, const char *name) {
     const char *line =
         test_expect(0, "grep '\"%s[,:]' \"$SOURCE/corpus/kernel/triton.jsonl\" | head -1", name);
@@ -180,6 +200,7 @@ int main(void) {
         FRESH_TEST(every_kernel_parses_and_nine_in_ten_are_judged),
         FRESH_TEST(every_theme_is_reached),
         FRESH_TEST(a_call_a_layout_and_a_pair_of_casts_are_no_part_of_a_cause),
+        FRESH_TEST(what_only_passes_a_wrong_value_on_is_no_part_of_a_cause),
         FRESH_TEST(a_known_cause_does_not_hide_another_in_a_kernel_that_has_its_operation),
         FRESH_TEST(a_wrong_kernel_shrinks_to_its_cause_and_keeps_the_hint_that_it_needs),
     };

@@ -54,7 +54,7 @@ struct dt_launch {
     bool needs_rehearsal;       /* an atomic had rivals, which the first of them did not know */
     bool chose_order;           /* `shuffle` had a say */
     const struct dt_ir_op *overflow; /* the first signed 32-bit sum or product that wrapped */
-    size_t awaited_buffers; /* of LDS: a copy went into each, and nothing has used it since */
+    size_t awaited_buffers;          /* of LDS: each was in a copy, and nothing has used it since */
 
     struct dt_ints program;                         /* the one that is running */
     uint32_t access, program_began, barrier_passed; /* each counts accesses to global memory */

@@ -65,7 +65,7 @@ void dt_start_copy(struct dt_thread *thread, const struct dt_ir_op *op, struct d
         struct dt_cell *cell = cell_of(thread, view, i, data != NULL);
         *cell = (struct dt_cell){data ? data->at[i] : cell->element, queue, queue->started, !data};
     }
-    if (view && data) await(thread, view->allocation, true);
+    if (view) await(thread, view->allocation, true);
     give_token(thread, op, queue->started);
 }
 

@@ -229,7 +229,7 @@ static void try_input(struct session *session, const struct dt_kernel_input *inp
              "between");
     } else if (machine->notes.is_race && source->launch.awaited_buffers > 0) {
         drop(session, "the source lets go of LDS with a copy in flight",
-             "a buffer lives until its last use, and that is a copy into it");
+             "a buffer lives until its last use, and that is a copy into or out of it");
     } else if (!waives_race(session, machine) && flag_unordered(session, source, skipped)) {
         if (end == DT_END_RETURNED) difference = dt_compare_runs(source, machine, skipped);
         if (end == DT_END_RETURNED && difference.wrong == 0)
