@@ -168,6 +168,11 @@ static void only_what_is_open_goes_uncompared(void **state) {
     "tt.store %to, %i : $P\n" barrier "%last = arith.constant dense<63> : $T\n"                   \
     "%j = arith.subi %last, %i : $T\n %p = tt.addptr %outs, %j : $P, $T\n %v = tt.load %p : $P\n" \
     "tt.store %from, %v : $P"
+#define COUNT_UP(stages, barrier)                                         \
+    "%c0 = arith.constant 0 : i32\n %c1 = arith.constant 1 : i32\n"       \
+    "scf.for %k = %c0 to %n step %c1 : i32 {\n %x = tt.load %from : $P\n" \
+    "%y = arith.addi %x, %one : $T\n tt.store %from, %y : $P\n" barrier   \
+    "} {tt.num_stages = " stages " : i32}"
 
 static void wrong_programs_are_told_from_right_ones(void **state) {
     (void)state;
@@ -198,6 +203,11 @@ static void wrong_programs_are_told_from_right_ones(void **state) {
          DT_AGREE, ""},
         {REVERSE("gpu.barrier\n"), REVERSE(""), "'device':'sm80','waves':2," GIVEN, DT_WRONG_VALUE,
          "should be 63"},
+        {COUNT_UP("3", ""), COUNT_UP("3", ""), "'waves':1," GIVEN, DT_UNSUPPORTED,
+         "a pipelined loop loads what it has stored"},
+        {COUNT_UP("1", ""), COUNT_UP("3", ""), "'waves':1," GIVEN, DT_WRONG_VALUE, "argument 0[0]"},
+        {COUNT_UP("3", "gpu.barrier\n"), COUNT_UP("3", ""), "'waves':1," GIVEN, DT_WRONG_VALUE,
+         "argument 0[0]"},
     };
     for (size_t i = 0; i < DT_COUNT(rows); i++)
         expect_verdict(
@@ -215,6 +225,9 @@ static void wrong_programs_are_told_from_right_ones(void **state) {
     "%e = tt.bitcast %b : tensor<64xi8> -> tensor<64xf8E5M2>\n"        \
     "%h = tt.fp_to_fp %e : tensor<64xf8E5M2> -> tensor<64x" wide ">\n" \
     "%y = arith.extf %h : tensor<64x" wide "> to $F" AS_BITS
+#define TO_BF16                                       \
+    "%h = arith.sitofp %ns : $T to tensor<64xbf16>\n" \
+    "%y = arith.extf %h : tensor<64xbf16> to $F" AS_BITS
 #define WITH_N(n) "'arguments':[{'elements':1},{'value':" n "},{'elements':64}]"
 
 static void casts_are_held_to_the_edges_of_their_types(void **state) {
@@ -230,6 +243,9 @@ static void casts_are_held_to_the_edges_of_their_types(void **state) {
         {FROM_BYTES("f16"), "'device':'sm80'," WITH_N("124"), DT_AGREE, ": 64,"},
         {FROM_BYTES("bf16"), "'device':'sm80'," WITH_N("123"), DT_AGREE, ": 64,"},
         {FROM_BYTES("bf16"), "'device':'sm80'," WITH_N("124"), DT_WRONG_VALUE, "be 2139095040"},
+        /* 2^30 + 2^22 + 1 is past a tie of bf16, and as f32 it is the tie. */
+        {TO_BF16, WITH_N("1077936129"), DT_UNSUPPORTED, "is open"},
+        {TO_BF16, WITH_N("-1077936385"), DT_AGREE, ": 64,"},
         {"%x = tt.bitcast %ns : $T -> $F\n %y = tt.precise_sqrt %x : $F" AS_BITS, WITH_N("9000000"),
          DT_UNSUPPORTED, "is open"},
     };

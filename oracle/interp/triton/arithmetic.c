@@ -248,22 +248,47 @@ static void note_overflow(struct dt_scalars *scalars) {
     if (whole != (int32_t)whole && !launch->overflow) launch->overflow = scalars->op;
 }
 
+/* Triton takes an integer to bf16 by way of f32, and so may round twice. */
+static void round_once_or_twice(struct dt_scalars *scalars) {
+    run_own_row(scalars);
+    if (scalars->result_type.format != DT_FORMAT_BRAIN || scalars->out[0].mark != DT_EXACT) return;
+    const float single = dt_ir_is(scalars->op, "arith.sitofp")
+                             ? (float)dt_signed(scalars->in[0].bits, scalars->type.bits)
+                             : (float)scalars->in[0].bits;
+    const double once = dt_real(scalars->out[0], scalars->result_type);
+    const double twice = dt_real(dt_rounded(single, scalars->result_type), scalars->result_type);
+    scalars->out[0] = settled(once, fabs(twice - once), scalars->result_type);
+}
+
 #define ROW(name, function, operation) \
     { name, .scalar = (function), .traits = DT_SEES_MARKS, .variant = (operation) }
 
 static const struct dt_meaning rows[] = {
-    ROW("arith.addi", note_overflow, ADD),   ROW("arith.subi", note_overflow, SUB),
-    ROW("arith.muli", note_overflow, MUL),   ROW("arith.andi", absorb, MIN),
-    ROW("arith.ori", absorb, MAX),           ROW("arith.addf", bound_float, ADD),
-    ROW("arith.subf", bound_float, SUB),     ROW("arith.mulf", bound_float, MUL),
-    ROW("arith.divf", bound_float, DIV),     ROW("arith.maxnumf", bound_float, MAX),
-    ROW("arith.maximumf", bound_float, MAX), ROW("arith.minnumf", bound_float, MIN),
-    ROW("arith.minimumf", bound_float, MIN), ROW("arith.negf", bound_float, NEG),
-    ROW("arith.extf", bound_float, CAST),    ROW("arith.truncf", bound_float, CAST),
-    ROW("math.absf", bound_float, ABS),      ROW("math.fma", bound_float, FMA),
-    ROW("math.exp", bound_float, EXP),       ROW("math.exp2", bound_float, EXP2),
-    ROW("math.sqrt", bound_float, SQRT),     ROW("math.rsqrt", bound_float, RSQRT),
+    ROW("arith.addi", note_overflow, ADD),
+    ROW("arith.subi", note_overflow, SUB),
+    ROW("arith.muli", note_overflow, MUL),
+    ROW("arith.andi", absorb, MIN),
+    ROW("arith.ori", absorb, MAX),
+    ROW("arith.addf", bound_float, ADD),
+    ROW("arith.subf", bound_float, SUB),
+    ROW("arith.mulf", bound_float, MUL),
+    ROW("arith.divf", bound_float, DIV),
+    ROW("arith.maxnumf", bound_float, MAX),
+    ROW("arith.maximumf", bound_float, MAX),
+    ROW("arith.minnumf", bound_float, MIN),
+    ROW("arith.minimumf", bound_float, MIN),
+    ROW("arith.negf", bound_float, NEG),
+    ROW("arith.extf", bound_float, CAST),
+    ROW("arith.truncf", bound_float, CAST),
+    ROW("math.absf", bound_float, ABS),
+    ROW("math.fma", bound_float, FMA),
+    ROW("math.exp", bound_float, EXP),
+    ROW("math.exp2", bound_float, EXP2),
+    ROW("math.sqrt", bound_float, SQRT),
+    ROW("math.rsqrt", bound_float, RSQRT),
     ROW("tt.approx_divf", bound_float, DIV),
+    ROW("arith.sitofp", round_once_or_twice, CAST),
+    ROW("arith.uitofp", round_once_or_twice, CAST),
 };
 
 const struct dt_meaning *dt_kernel_arithmetic(struct dt_thread *thread, const struct dt_ir_op *op) {

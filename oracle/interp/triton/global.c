@@ -11,9 +11,24 @@ enum { DESCRIPTOR_ALIGNMENT_BYTES = 16 };
 
 /* ---- Addresses ---- */
 
+/* Triton pipelines a loop that asks for it, and otherwise one that has a product. */
+static bool is_in_staged_loop(const struct dt_ir_op *op) {
+    while (op && (op = dt_ir_parent(op))) {
+        if (!dt_ir_is(op, "scf.for")) continue;
+        const int64_t stages = dt_ir_op_int(op, "tt.num_stages", DT_NONE);
+        if (stages > 1) return true;
+        for (const struct dt_ir_op *inner = op; inner && stages == DT_NONE;
+             inner = dt_ir_walk(inner, op))
+            if (dt_ir_is(inner, "tt.dot")) return true;
+    }
+    return false;
+}
+
 struct dt_addresses dt_new_addresses(struct dt_thread *thread, size_t count) {
+    struct dt_launch *launch = dt_launch_of(thread);
     dt_spend(thread, (int64_t)count);
-    dt_launch_of(thread)->access++;
+    launch->access++;
+    launch->is_staged = thread->world->is_source && is_in_staged_loop(thread->op);
     return (struct dt_addresses){count, dt_launch_room(thread, count * sizeof(uint64_t))};
 }
 
@@ -117,12 +132,15 @@ static struct dt_byte_use *uses_at(struct dt_thread *thread, uint64_t address, i
 
 /* Programs that only write a byte leave one of their values there, which harms nothing else. */
 static void note_use(struct dt_thread *thread, struct dt_byte_use *byte, enum dt_use use) {
-    const struct dt_launch *launch = thread->world->launch;
+    struct dt_launch *launch = thread->world->launch;
     if (byte->uses != 0 && byte->access <= launch->program_began) byte->uses |= DT_USE_SHARED;
     if (byte->access <= launch->barrier_passed) byte->recent = 0;
     if (byte->access != launch->access && byte->recent != 0 &&
         (byte->recent != use || use == DT_USE_WRITE))
         byte->uses |= DT_USE_TWICE;
+    if (launch->is_staged && use != DT_USE_READ) byte->uses |= DT_USE_STAGED;
+    launch->may_load_early |= launch->is_staged && use == DT_USE_READ &&
+                              (byte->uses & DT_USE_STAGED) && (byte->recent & ~DT_USE_READ);
     byte->uses |= (uint8_t)use;
     byte->recent |= (uint8_t)use;
     byte->access = launch->access;

@@ -15,6 +15,7 @@ enum dt_use {
     DT_USE_TWICE = 1 << 4,
     DT_USE_CONTENDED = 1 << 5, /* by atomics that come in no one order */
     DT_USE_CLASHED = 1 << 6,   /* what it ends as depends on that order, or on the programs' */
+    DT_USE_STAGED = 1 << 7,    /* written in a loop that may be pipelined */
 };
 
 /* What a source has done to one global byte. */
@@ -54,10 +55,12 @@ struct dt_launch {
     bool needs_rehearsal;       /* an atomic had rivals, which the first of them did not know */
     bool chose_order;           /* `shuffle` had a say */
     const struct dt_ir_op *overflow; /* the first signed 32-bit sum or product that wrapped */
-    size_t awaited_buffers;          /* of LDS: each was in a copy, and nothing has used it since */
+    bool may_load_early; /* a pipelined loop loaded what it had written, with no barrier between */
+    size_t awaited_buffers; /* of LDS: each was in a copy, and nothing has used it since */
 
     struct dt_ints program;                         /* the one that is running */
     uint32_t access, program_began, barrier_passed; /* each counts accesses to global memory */
+    bool is_staged; /* the latest of them is in a loop that may be pipelined */
     struct dt_copy_queue copies, tdm_copies;
     DT_LIST(struct dt_handle) handles;
     struct dt_treatment *treatments; /* of the latest operations */

@@ -227,6 +227,9 @@ static void try_input(struct session *session, const struct dt_kernel_input *inp
         drop(session, "the source races with itself",
              "two of its accesses to one address fall to different threads, with no barrier "
              "between");
+    } else if (!machine->notes.is_race && source->launch.may_load_early) {
+        drop(session, "the source races with itself",
+             "a pipelined loop loads what it has stored, with no barrier between");
     } else if (machine->notes.is_race && source->launch.awaited_buffers > 0) {
         drop(session, "the source lets go of LDS with a copy in flight",
              "a buffer lives until its last use, and that is a copy into or out of it");
