@@ -55,6 +55,8 @@ struct dt_generator {
      * some of a finding's look-alikes are shrunk; the others are counted with it. */
     bool (*resembles)(const struct dt_trial *trial, const struct dt_answer *answer,
                       const char *cause);
+    /* With `resembles`, or 0: an edit that saves less weight leaves the cause as it is. */
+    uint64_t telling_weight;
 };
 
 #define DT_DECLARE_GENERATOR(name) extern const struct dt_generator dt_##name##_generator;

@@ -95,6 +95,11 @@ static bool shrink(const struct dt_triage *triage, struct dt_attempt *attempt,
     const struct dt_harness *harness = triage->harness;
     const struct dt_attempt first = *attempt;
     if (harness->target->is_recorded) return true;
+    if (match->is_sample && generator_of(attempt)->telling_weight > 0) {
+        *attempt = dt_shrink_coarsely(harness, attempt);
+        if (dt_recognise(triage->ledger, harness, attempt, false, match) == DT_ONLY_COUNT)
+            return false;
+    }
     if (!dt_shrink_unless_familiar(
             harness, attempt, &(struct dt_lookout){is_familiar, &(struct watch){triage, match}}))
         return false;

@@ -11,7 +11,7 @@ struct dt_match {
     struct dt_bug *bug;                 /* NULL if the finding has none for it */
     struct dt_look_alikes *look_alikes; /* that it is shrunk for, or NULL */
     bool is_pending;                    /* it is counted with the finding, but has no bug yet */
-    bool is_sample; /* a look-alike that is shrunk to the end, in case it is another bug */
+    bool is_sample; /* a look-alike that is shrunk all the same, in case it is another bug */
 };
 
 static inline enum dt_state dt_match_state(const struct dt_match *match) {

@@ -31,6 +31,7 @@ struct shrinker {
     const struct dt_scope *scope;
     struct dt_case *best;
     size_t budget;
+    uint64_t least_saving;            /* of weight; smaller edits are not tried */
     const struct dt_lookout *lookout; /* or NULL */
     bool is_familiar;
     uint64_t last_saving; /* of weight, by the latest edit of a text; 0 before the first */
@@ -65,7 +66,7 @@ static void sift(struct shrinker *shrinker, struct dt_candidates *candidates) {
         struct dt_error error;
         if (!dt_case_complete(any, &error) || !dt_scope_holds(shrinker->scope, any)) continue;
         kept[count] = (struct weighed){any, dt_case_weight(any), i};
-        count += kept[count].weight < limit;
+        count += kept[count].weight + shrinker->least_saving < limit;
     }
     qsort(kept, count, sizeof *kept, lightest_first);
     candidates->list.count = 0;
@@ -268,8 +269,8 @@ static size_t budget_for(const struct dt_target *target, const struct dt_trial *
     return trial->any->family->usual_target != NULL ? BUDGET_TEXT : BUDGET_OUTSIDE;
 }
 
-bool dt_shrink_unless_familiar(const struct dt_harness *harness, struct dt_attempt *attempt,
-                               const struct dt_lookout *lookout) {
+static bool shrink(const struct dt_harness *harness, struct dt_attempt *attempt,
+                   const struct dt_lookout *lookout, uint64_t least_saving) {
     static const struct dt_scope anything;
     const struct dt_target *target = harness->target;
     const struct dt_trial *trial = &attempt->trial;
@@ -280,6 +281,7 @@ bool dt_shrink_unless_familiar(const struct dt_harness *harness, struct dt_attem
         .scope = dt_scope_holds(&target->scope, trial->any) ? &target->scope : &anything,
         .best = dt_case_copy(trial->any, trial->arena),
         .budget = budget_for(target, trial),
+        .least_saving = least_saving,
     };
     /* Sampled assignments are far cheaper, and will do if they show the divergence. */
     shrinker.terms.thorough = false;
@@ -302,12 +304,25 @@ bool dt_shrink_unless_familiar(const struct dt_harness *harness, struct dt_attem
     const bool holds = is_smaller &&
                        dt_attempt(harness, shrinker.best, &alone, trial->arena, &error) &&
                        fails_alike(&alone.trial, &shrinker.wanted);
-    *attempt = polished(&shrinker, holds ? alone : *attempt);
+    if (holds) *attempt = alone;
+    if (least_saving == 0) *attempt = polished(&shrinker, *attempt);
     return true;
+}
+
+bool dt_shrink_unless_familiar(const struct dt_harness *harness, struct dt_attempt *attempt,
+                               const struct dt_lookout *lookout) {
+    return shrink(harness, attempt, lookout, 0);
+}
+
+struct dt_attempt dt_shrink_coarsely(const struct dt_harness *harness,
+                                     const struct dt_attempt *attempt) {
+    struct dt_attempt smaller = *attempt;
+    shrink(harness, &smaller, NULL, dt_generators[attempt->trial.any->family->id]->telling_weight);
+    return smaller;
 }
 
 struct dt_attempt dt_shrink(const struct dt_harness *harness, const struct dt_attempt *attempt) {
     struct dt_attempt smallest = *attempt;
-    dt_shrink_unless_familiar(harness, &smallest, NULL);
+    shrink(harness, &smallest, NULL, 0);
     return smallest;
 }

@@ -386,6 +386,8 @@ static struct dt_case *case_with_layouts(const char *body) {
     "%t = ttg.async_copy_global_to_local %from, %b : $Q -> $V\n ttg.async_commit_group tokens " \
     "%t\n"                                                                                      \
     "ttg.async_wait {num = 1 : i32}\n"
+#define ONE "tensor<1xi32, #line>"
+#define ONE_VIEW "!ttg.memdesc<1xi32, #flat, #ttg.shared_memory, mutable>"
 #define SQUARE "%y = tt.reshape %x : $L -> $S\n %m = ttg.local_alloc %y : ($S) -> $M\n"
 #define TDM_STORE                                                                       \
     SQUARE "%c5 = arith.constant 5 : i32\n %pitch = arith.constant 8 : i64\n %unit = "  \
@@ -420,6 +422,13 @@ static void views_and_copies_mean_what_the_machine_finds(void **state) {
                    "amdg.async_tdm_wait {num = 0 : i32}\n %z = ttg.local_load %c : $M -> $S\n"
                    "%v = tt.reshape %z : $S -> $L" OUT,
          DT_AGREE, "dropped because the source lets go of LDS"},
+        /* Both waves load one address, and the first has overwritten it for the second. */
+        {"%y = tt.load %in : !tt.ptr<i32>\n %more = arith.addi %y, %c1 : i32\n"
+         "tt.store %in, %more : !tt.ptr<i32>\n %z = tt.splat %y : i32 -> " ONE "\n"
+         "%c = ttg.local_alloc %z : (" ONE ") -> " ONE_VIEW "\n"
+         "%w = ttg.local_load %c : " ONE_VIEW " -> " ONE "\n"
+         "%v = tt.broadcast %w : " ONE " -> $L" OUT,
+         DT_UNSUPPORTED, "races with itself"},
         {SQUARE "%t = ttg.memdesc_trans %m {order = array<i32: 1, 0>} : $M -> "
                 "!ttg.memdesc<8x8xi32, #columns, #ttg.shared_memory, mutable>\n"
                 "%z = ttg.local_load %t : !ttg.memdesc<8x8xi32, #columns, #ttg.shared_memory, "

@@ -88,16 +88,16 @@ static const char *casts_in(const char *text, struct dt_arena *arena) {
                            (int)strspn(small, "f8E45M23FNUZ"), small);
 }
 
-/* What selects the code of a product: an option, or else its factors. */
+/* What selects the code of a product: its factors, or an option. */
 static const char *product_in(const struct dt_kernel_case *kernel, const char *text,
                               struct dt_arena *arena) {
-    for (size_t i = 0; i < kernel->options.count; i++)
-        if (strcmp(kernel->options.at[i].name, "num_stages") != 0)
-            return dt_arena_printf(arena, " with %s", kernel->options.at[i].name);
     const char *factor = strstr(strstr(text, "tt.dot"), "tensor<");
     if (factor == NULL) return "";
     const char *type = dt_arena_text(arena, factor, strcspn(factor, ",>"));
     if (strstr(type, "xf8")) return " of 8-bit floats";
+    for (size_t i = 0; i < kernel->options.count; i++)
+        if (strcmp(kernel->options.at[i].name, "num_stages") != 0)
+            return dt_arena_printf(arena, " with %s", kernel->options.at[i].name);
     if (strstr(type, "xi8")) return " of i8";
     size_t rank = 0;
     for (const char *at = type; (at = strchr(at, 'x')); at++)
@@ -132,6 +132,12 @@ static const char *cause_of(const struct dt_trial *trial, const struct dt_answer
                                                         : NULL;
     if (wait && (strstr(cause, ", race") || strstr(cause, ", in flight")))
         return dt_arena_printf(arena, "%s %s%s", cause, wait, vendor);
+    /* A call that cannot be shrunk away lacks a barrier, whatever its callee does with LDS. */
+    if (strstr(cause, ", race") && strstr(text, "tt.call"))
+        return dt_arena_printf(arena, "%s tt.call", cause);
+    /* Unrolling and flattening do not look at what a loop computes. */
+    if (strstr(cause, "-loop") && strstr(text, "scf.for"))
+        return dt_arena_printf(arena, "%s scf.for", cause);
     const struct dt_words names = dt_operations_in(text, arena);
     const enum fill fill = fill_in(text, arena);
     size_t first = UNNAMED - 1;

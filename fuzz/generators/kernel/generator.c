@@ -8,4 +8,5 @@ const struct dt_generator dt_kernel_generator = {
     .weight = dt_kernel_weight,
     .name_cause = dt_kernel_name_cause,
     .resembles = dt_kernel_resembles,
+    .telling_weight = DT_WORKING_LINE_WEIGHT / 2, /* exposing a value adds an address */
 };

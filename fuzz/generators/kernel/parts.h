@@ -11,6 +11,7 @@ void dt_kernel_compose(struct dt_choices *choices, const struct dt_family_scope 
                        struct dt_case *any, struct dt_arena *arena);
 
 /* simplify.c */
+enum { DT_WORKING_LINE_WEIGHT = 1 << 17 };
 const struct dt_case *dt_kernel_unfold(struct dt_candidates *candidates);
 void dt_kernel_simplify(const struct dt_case *any, const struct dt_family_scope *scope,
                         struct dt_candidates *candidates);

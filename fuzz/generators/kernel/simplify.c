@@ -17,7 +17,6 @@
 enum {
     LAYOUTS_WEIGHT = 1 << 23,
     OPTION_WEIGHT = 1 << 20,
-    WORKING_LINE_WEIGHT = 1 << 17,
     WAIT_WEIGHT = 1 << 15,
     ARGUMENTS_WEIGHT = 64
 };
@@ -183,7 +182,7 @@ void dt_kernel_polish(const struct dt_trial *trial, struct dt_candidates *candid
 uint64_t dt_kernel_weight(const struct dt_case *any) {
     const struct dt_kernel_case *kernel = (const struct dt_kernel_case *)any;
     uint64_t weight =
-        dt_ir_weight(kernel->ir) + dt_kernel_working_lines(kernel->ir) * WORKING_LINE_WEIGHT +
+        dt_ir_weight(kernel->ir) + dt_kernel_working_lines(kernel->ir) * DT_WORKING_LINE_WEIGHT +
         kernel->options.count * OPTION_WEIGHT +
         (kernel->arguments.are_given ? ARGUMENTS_WEIGHT : 0) +
         (dt_kernel_is_ttgir(kernel->ir) ? LAYOUTS_WEIGHT : 0) +

@@ -1,5 +1,6 @@
 #include "oracle/interp/triton/lds.h"
 
+#include "ir/attributes.h"
 #include "ir/edit.h"
 
 static void await(struct dt_thread *thread, struct dt_allocation *allocation, bool is_awaited) {
@@ -65,7 +66,8 @@ void dt_start_copy(struct dt_thread *thread, const struct dt_ir_op *op, struct d
         struct dt_cell *cell = cell_of(thread, view, i, data != NULL);
         *cell = (struct dt_cell){data ? data->at[i] : cell->element, queue, queue->started, !data};
     }
-    if (view) await(thread, view->allocation, true);
+    const bool ends_at_once = !data && op->next && dt_ir_op_int(op->next, "num", 1) == 0;
+    if (view && !ends_at_once) await(thread, view->allocation, true);
     give_token(thread, op, queue->started);
 }
 

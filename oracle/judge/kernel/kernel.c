@@ -223,11 +223,12 @@ static void try_input(struct session *session, const struct dt_kernel_input *inp
         give_up_on_side(session, &machine->world, "LLVM IR");
     } else if (end == DT_END_LIMIT) {
         drop(session, "the machine passes a limit", machine->world.why);
-    } else if (!machine->notes.is_race && dt_depends_on_threads(source, machine)) {
+    } else if (dt_depends_on_threads(source, machine)) {
+        /* Copies of one element may then differ, and seem to race in LDS. */
         drop(session, "the source races with itself",
              "two of its accesses to one address fall to different threads, with no barrier "
              "between");
-    } else if (!machine->notes.is_race && source->launch.may_load_early) {
+    } else if (source->launch.may_load_early) {
         drop(session, "the source races with itself",
              "a pipelined loop loads what it has stored, with no barrier between");
     } else if (machine->notes.is_race && source->launch.awaited_buffers > 0) {
