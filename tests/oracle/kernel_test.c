@@ -173,6 +173,13 @@ static void only_what_is_open_goes_uncompared(void **state) {
     "scf.for %k = %c0 to %n step %c1 : i32 {\n %x = tt.load %from : $P\n" \
     "%y = arith.addi %x, %one : $T\n tt.store %from, %y : $P\n" barrier   \
     "} {tt.num_stages = " stages " : i32}"
+#define ROW_ABOVE                                                                                  \
+    "%c0 = arith.constant 0 : i32\n %c8 = arith.constant 8 : i32\n %up = arith.constant -1 : "     \
+    "i32\n"                                                                                        \
+    "%pitch = arith.constant 8 : i64\n %unit = arith.constant 1 : i64\n"                           \
+    "%d = tt.make_tensor_descriptor %in, [%c8, %c8], [%pitch, %unit] : <i32>, <tensor<8x8xi32>>\n" \
+    "%x = tt.descriptor_load %d[%up, %c0] : !tt.tensordesc<tensor<8x8xi32>> -> tensor<8x8xi32>\n"  \
+    "%v = tt.reshape %x : tensor<8x8xi32> -> $T" STORE_V
 
 static void wrong_programs_are_told_from_right_ones(void **state) {
     (void)state;
@@ -203,6 +210,10 @@ static void wrong_programs_are_told_from_right_ones(void **state) {
          DT_AGREE, ""},
         {REVERSE("gpu.barrier\n"), REVERSE(""), "'device':'sm80','waves':2," GIVEN, DT_WRONG_VALUE,
          "should be 63"},
+        {ROW_ABOVE, "tt.store %to, %zero : $P", "'device':'gfx1250'," GIVEN, DT_UNSUPPORTED,
+         "a negative origin"},
+        {ROW_ABOVE, "tt.store %to, %zero : $P", "'device':'gfx950'," GIVEN, DT_WRONG_VALUE,
+         "but is 0"},
         {COUNT_UP("3", ""), COUNT_UP("3", ""), "'waves':1," GIVEN, DT_UNSUPPORTED,
          "a pipelined loop loads what it has stored"},
         {COUNT_UP("1", ""), COUNT_UP("3", ""), "'waves':1," GIVEN, DT_WRONG_VALUE, "argument 0[0]"},

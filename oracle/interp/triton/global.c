@@ -83,8 +83,10 @@ struct dt_block dt_descriptor_at(struct dt_thread *thread, const struct dt_ir_op
     DT_UNDEFINED_IF(!is_aligned && thread->world->is_source && dt_starts_with(op->name, "tt."),
                     thread, "its descriptor is not aligned");
     const struct dt_ints moves = dt_indices(thread, op, first, count);
-    for (size_t d = 0; d < count; d++)
+    for (size_t d = 0; d < count; d++) {
         block.origin.at[d] = (int64_t)((uint64_t)block.origin.at[d] + (uint64_t)moves.at[d]);
+        dt_launch_of(thread)->has_negative_origin |= block.origin.at[d] < 0;
+    }
     return block;
 }
 

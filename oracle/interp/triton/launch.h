@@ -56,7 +56,8 @@ struct dt_launch {
     bool chose_order;           /* `shuffle` had a say */
     const struct dt_ir_op *overflow; /* the first signed 32-bit sum or product that wrapped */
     bool may_load_early; /* a pipelined loop loaded what it had written, with no barrier between */
-    size_t awaited_buffers; /* of LDS: each was in a copy, and nothing has used it since */
+    bool has_negative_origin; /* of a descriptor's tile */
+    size_t awaited_buffers;   /* of LDS: each was in a copy, and nothing has used it since */
 
     struct dt_ints program;                         /* the one that is running */
     uint32_t access, program_began, barrier_passed; /* each counts accesses to global memory */

@@ -208,6 +208,28 @@ static bool waives_race(struct session *session, const struct dt_kernel_run *mac
     return true;
 }
 
+/* Drops an input on which the machine differs, if Triton owes the source no one result there. */
+static bool is_excused(struct session *session, const struct dt_kernel_run *source,
+                       const struct dt_kernel_run *machine) {
+    /* Copies of one element may then differ, and so seem to race in LDS too. */
+    if (dt_depends_on_threads(source, machine))
+        drop(session, "the source races with itself",
+             "two of its accesses to one address fall to different threads, with no barrier "
+             "between");
+    else if (source->launch.may_load_early)
+        drop(session, "the source races with itself",
+             "a pipelined loop loads what it has stored, with no barrier between");
+    else if (machine->notes.is_race && source->launch.awaited_buffers > 0)
+        drop(session, "the source lets go of LDS with a copy in flight",
+             "a buffer lives until its last use, and that is a copy into or out of it");
+    else if (machine->world.end == DT_END_RETURNED && source->launch.has_negative_origin &&
+             strcmp(session->any->device.head.name, "gfx1250") == 0)
+        drop(session, "a tile has a negative origin", "TDM takes all of it to be outside");
+    else
+        return waives_race(session, machine);
+    return true;
+}
+
 static void try_input(struct session *session, const struct dt_kernel_input *input) {
     const struct dt_kernel_run *source = run_source(session, input, 0);
     if (!source_returned(session, source)) return;
@@ -223,18 +245,7 @@ static void try_input(struct session *session, const struct dt_kernel_input *inp
         give_up_on_side(session, &machine->world, "LLVM IR");
     } else if (end == DT_END_LIMIT) {
         drop(session, "the machine passes a limit", machine->world.why);
-    } else if (dt_depends_on_threads(source, machine)) {
-        /* Copies of one element may then differ, and seem to race in LDS. */
-        drop(session, "the source races with itself",
-             "two of its accesses to one address fall to different threads, with no barrier "
-             "between");
-    } else if (source->launch.may_load_early) {
-        drop(session, "the source races with itself",
-             "a pipelined loop loads what it has stored, with no barrier between");
-    } else if (machine->notes.is_race && source->launch.awaited_buffers > 0) {
-        drop(session, "the source lets go of LDS with a copy in flight",
-             "a buffer lives until its last use, and that is a copy into or out of it");
-    } else if (!waives_race(session, machine) && flag_unordered(session, source, skipped)) {
+    } else if (!is_excused(session, source, machine) && flag_unordered(session, source, skipped)) {
         if (end == DT_END_RETURNED) difference = dt_compare_runs(source, machine, skipped);
         if (end == DT_END_RETURNED && difference.wrong == 0)
             count_agreement(session, source, difference);
