@@ -17,3 +17,11 @@ struct dt_words dt_split_commas(const char *text, struct dt_arena *arena) {
 bool dt_starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
+
+bool dt_is_among(const char *starts, const char *name) {
+    for (size_t length; *starts != '\0'; starts += length + (starts[length] == ' ')) {
+        length = strcspn(starts, " ");
+        if (strncmp(name, starts, length) == 0) return true;
+    }
+    return false;
+}

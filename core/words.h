@@ -14,4 +14,7 @@ struct dt_words dt_split_commas(const char *text, struct dt_arena *arena);
 
 bool dt_starts_with(const char *text, const char *start);
 
+/* Whether the name starts with one of these, which spaces set apart. */
+bool dt_is_among(const char *starts, const char *name);
+
 #endif

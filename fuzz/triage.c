@@ -83,9 +83,26 @@ struct watch {
 
 static bool is_familiar(const struct dt_attempt *smaller, void *context) {
     const struct watch *watch = context;
-    return !watch->match->is_sample && dt_is_named_by_shrinking(&smaller->trial) &&
-           dt_recognise(watch->triage->ledger, watch->triage->harness, smaller, false,
-                        watch->match) == DT_ONLY_COUNT;
+    return dt_is_named_by_shrinking(&smaller->trial) &&
+           (dt_recognise(watch->triage->ledger, watch->triage->harness, smaller, false,
+                         watch->match) == DT_ONLY_COUNT ||
+            watch->match->is_sample);
+}
+
+/* False if the look-alike has a stored cause after all, which `match` then holds. */
+static bool shrink_sample(const struct dt_triage *triage, struct dt_attempt *attempt,
+                          struct dt_match *match) {
+    if (generator_of(attempt)->telling_weight > 0) {
+        *attempt = dt_shrink_coarsely(triage->harness, attempt);
+        const struct dt_signature signature = signature_of(triage->harness, attempt);
+        struct dt_entry *entry = dt_ledger_find(triage->ledger, dt_signature_id(&signature));
+        if (entry != NULL && entry->is_stored && entry->bugs.count == 0) {
+            *match = (struct dt_match){entry};
+            return false;
+        }
+    }
+    *attempt = dt_shrink(triage->harness, attempt);
+    return true;
 }
 
 /* Leaves the smallest case that fails as the attempt does, in a fresh process too. False if it
@@ -95,14 +112,9 @@ static bool shrink(const struct dt_triage *triage, struct dt_attempt *attempt,
     const struct dt_harness *harness = triage->harness;
     const struct dt_attempt first = *attempt;
     if (harness->target->is_recorded) return true;
-    if (match->is_sample && generator_of(attempt)->telling_weight > 0) {
-        *attempt = dt_shrink_coarsely(harness, attempt);
-        if (dt_recognise(triage->ledger, harness, attempt, false, match) == DT_ONLY_COUNT)
-            return false;
-    }
-    if (!dt_shrink_unless_familiar(
-            harness, attempt, &(struct dt_lookout){is_familiar, &(struct watch){triage, match}}))
-        return false;
+    const struct dt_lookout lookout = {is_familiar, &(struct watch){triage, match}};
+    const bool is_new = !match->is_sample && dt_shrink_unless_familiar(harness, attempt, &lookout);
+    if (!is_new && !(match->is_sample && shrink_sample(triage, attempt, match))) return false;
     struct dt_attempt alone;
     struct dt_error error;
     if (harness->target->restart != NULL && attempt->trial.any != first.trial.any &&

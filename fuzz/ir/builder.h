@@ -6,6 +6,7 @@
 #define DT_FUZZ_IR_BUILDER_H
 
 #include "core/draft.h"
+#include "core/words.h"
 #include "fuzz/choices.h"
 #include "ir/types.h"
 
@@ -153,9 +154,6 @@ const struct dt_built *dt_mix(struct dt_builder *b, const struct dt_built *into,
 /* One element-wise operation, out of the interpreter's rows, that gives this form. Divisors and
  * shifts are kept legal. */
 const struct dt_built *dt_compute(struct dt_builder *b, const struct dt_form *form);
-
-/* Whether a name starts as one of those between spaces does. */
-bool dt_is_among(const char *starts, const char *name);
 
 /* Whether the builder's release has an operation. */
 bool dt_release_has(const struct dt_builder *b, const char *name);

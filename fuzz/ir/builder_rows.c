@@ -8,14 +8,6 @@
 
 enum { MOST_ROWS = 256 };
 
-bool dt_is_among(const char *starts, const char *name) {
-    for (size_t length; *starts != '\0'; starts += length + (starts[length] == ' ')) {
-        length = strcspn(starts, " ");
-        if (strncmp(name, starts, length) == 0) return true;
-    }
-    return false;
-}
-
 bool dt_release_has(const struct dt_builder *b, const char *name) {
     static const char *const since_19 =
         "arith.maximumf arith.minimumf arith.maxnumf arith.minnumf math.acos math.asin math.atanh "

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* Every candidate is a copy of the module, so a large one gets only the edits that cut most. */
-enum { MOST_COPIED_OPERATIONS = 40000, LINE_WEIGHT = 4096, VALUE_WEIGHT = 256, DIGIT_WEIGHT = 8 };
+enum { MOST_COPIED_OPERATIONS = 40000, VALUE_WEIGHT = 256, DIGIT_WEIGHT = 8 };
 
 /* One edit of one copy. */
 struct edit {
@@ -250,6 +250,36 @@ static enum outcome hoist_region(struct edit *edit) {
     return EDITED;
 }
 
+/* Puts the successor's operations in place of the branch. False if it has been there already. */
+static bool join_successor(const struct edit *edit, struct dt_ir_op **branch, size_t place) {
+    struct dt_ir_op *op = *branch;
+    struct dt_ir_block *target = (struct dt_ir_block *)op->successors.at[place].block;
+    const size_t passed = target->arguments.count;
+    if (!target->first || target == op->block ||
+        op->operands.count < passed + (op->successors.count - 1))
+        return false;
+    const size_t first = place + 1 == op->successors.count ? op->operands.count - passed : 1;
+    for (size_t i = 0; i < passed; i++)
+        dt_ir_replace_uses(edit->module, &target->arguments.at[i], op->operands.at[first + i]);
+    for (; target->first; dt_ir_move_before(*branch, op))
+        *branch = target->first;
+    dt_ir_erase(op);
+    return true;
+}
+
+/* A function of several blocks becomes the path that always takes the first way, or the last. */
+static enum outcome take_one_path(struct edit *edit) {
+    struct dt_ir_op *op = edit->op;
+    if (op->block != entry_of(edit) || op->successors.count == 0 || edit->choice == 2)
+        return NO_MORE;
+    while (op->successors.count > 0)
+        if (op->successors.count > 2 ||
+            !join_successor(edit, &op, edit->choice * (op->successors.count - 1)))
+            return NOT_THIS_WAY;
+    edit->function->regions.at[0].blocks.count = 1;
+    return EDITED;
+}
+
 static void note_symbol(const struct dt_ir_op *symbol, void *callee) {
     *(const struct dt_ir_op **)callee = symbol;
 }
@@ -438,9 +468,9 @@ static bool is_in_function(const struct dt_ir_op *op) {
 
 void dt_reduce(const struct dt_reduction *reduction) {
     static enum outcome (*const edits[])(struct edit * edit) = {
-        store_alone,  cut_arithmetic, isolate,       cut_stretch, return_less,
-        return_early, expose_early,   hoist_region,  inline_call, drop_result,
-        replace,      drop_detail,    lower_constant};
+        store_alone,  cut_arithmetic, isolate,      cut_stretch,   return_less,
+        return_early, expose_early,   hoist_region, take_one_path, inline_call,
+        drop_result,  replace,        drop_detail,  lower_constant};
     const struct dt_ir_module *module = reduction->function->module;
     struct dt_arena scratch = {0};
     const struct dt_ir_module *slice = dt_ir_slice(reduction->function, &scratch);
@@ -472,12 +502,12 @@ uint64_t dt_ir_weight(const char *text) {
             weight += VALUE_WEIGHT;
             continue;
         }
-        weight += *at == '\n'                ? LINE_WEIGHT
+        weight += *at == '\n'                ? DT_LINE_WEIGHT
                   : *at >= '2' && *at <= '9' ? DIGIT_WEIGHT + (uint64_t)(*at - '0')
                                              : DIGIT_WEIGHT;
     }
     /* A constant is less to read than what it stands for. */
     for (const char *at = text; (at = strstr(at, "arith.constant")); at++)
-        weight -= DT_MIN(weight, (uint64_t)LINE_WEIGHT / 2);
+        weight -= DT_MIN(weight, (uint64_t)DT_LINE_WEIGHT / 2);
     return weight;
 }

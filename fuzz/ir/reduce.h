@@ -20,6 +20,7 @@ struct dt_reduction {
 void dt_reduce(const struct dt_reduction *reduction);
 
 /* Of IR in any form: mostly its lines, each of which weighs as a list's entry does in a case. */
+enum { DT_LINE_WEIGHT = 4096 };
 uint64_t dt_ir_weight(const char *text);
 
 #endif

@@ -3,6 +3,7 @@
 #include "core/case.h"
 #include "core/clock.h"
 #include "fuzz/crash.h"
+#include "fuzz/ir/reduce.h"
 #include "fuzz/shrink/edits.h"
 #include "fuzz/shrink/weight.h"
 
@@ -27,6 +28,7 @@ enum {
 struct shrinker {
     const struct dt_harness *harness;
     struct dt_trial wanted;
+    struct dt_verdict first; /* tries do not look for the pass, so its cause stands for theirs */
     struct dt_terms terms;
     const struct dt_scope *scope;
     struct dt_case *best;
@@ -99,11 +101,10 @@ static int rank_of(const struct dt_trial *trial) {
 /* Whether the trial is of a case with fewer operations, whose failure could cause the wanted one.
  */
 static bool explains(const struct shrinker *shrinker, const struct dt_trial *trial) {
-    enum { OPERATION_WEIGHT = 4096 };
     const int wanted_rank = rank_of(&shrinker->wanted);
     const bool is_same_rule = trial->verdict.rule == shrinker->wanted.verdict.rule;
     return wanted_rank > 0 && rank_of(trial) + is_same_rule > wanted_rank &&
-           dt_case_weight(trial->any) + OPERATION_WEIGHT <= dt_case_weight(shrinker->best);
+           dt_case_weight(trial->any) + DT_LINE_WEIGHT <= dt_case_weight(shrinker->best);
 }
 
 /* The lightest failing case of a round may change what is wanted. */
@@ -119,7 +120,10 @@ static bool still_fails(struct shrinker *shrinker, const struct dt_case *any,
     }
     if (!fails_alike(&trial, &shrinker->wanted)) return false;
     const struct dt_lookout *lookout = shrinker->lookout;
-    trial.verdict.cause = shrinker->wanted.verdict.cause; /* tries do not look for the pass */
+    if (trial.verdict.outcome != shrinker->first.outcome ||
+        trial.verdict.rule != shrinker->first.rule)
+        return true;
+    trial.verdict.cause = shrinker->first.cause;
     if (lookout && lookout->is_familiar(&(struct dt_attempt){*answer, trial}, lookout->context)) {
         shrinker->is_familiar = true;
         shrinker->budget = 0;
@@ -277,6 +281,7 @@ static bool shrink(const struct dt_harness *harness, struct dt_attempt *attempt,
     struct shrinker shrinker = {
         .harness = harness,
         .wanted = *trial,
+        .first = trial->verdict,
         .terms = harness->terms,
         .scope = dt_scope_holds(&target->scope, trial->any) ? &target->scope : &anything,
         .best = dt_case_copy(trial->any, trial->arena),

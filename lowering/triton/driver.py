@@ -7,6 +7,7 @@ not compiled: its `source` is the kernel in that form. One with "fresh": true go
 has compiled nothing yet. With --version it prints Triton's version.
 """
 
+import contextlib
 import dataclasses
 import json
 import os
@@ -227,7 +228,8 @@ class Compiler:
 
     def ask(self, line: bytes) -> bytes:
         """Gives nothing if the child died."""
-        send(self.cases, line)
+        with contextlib.suppress(BrokenPipeError):
+            send(self.cases, line)
         return self.answers.readline()
 
     def end(self) -> None:

@@ -116,7 +116,7 @@ static void a_wrong_kernel_shrinks_to_its_cause_and_keeps_the_hint_that_it_needs
     assert_null(strstr(kept, "tensor<1024x"));
 }
 
-static void a_call_a_layout_and_a_pair_of_casts_are_no_part_of_a_cause(void **state) {
+static void a_branch_a_call_a_layout_and_a_pair_of_casts_are_no_part_of_a_cause(void **state) {
     (void)state;
     test_triton_python();
     test_write(
@@ -127,7 +127,11 @@ static void a_call_a_layout_and_a_pair_of_casts_are_no_part_of_a_cause(void **st
         "module attributes {\"ttg.num-ctas\" = 1 : i32, \"ttg.num-warps\" = 1 : i32,\n"
         "  ttg.target = \"hip:gfx942\", \"ttg.threads-per-warp\" = 64 : i32} {\n"
         "tt.func public @k(%out: !tt.ptr<i32> {tt.divisibility = 16 : i32}) {\n"
-        "tt.call @f(%out) : (!tt.ptr<i32>) -> ()\n tt.return }\n"
+        "%id = tt.get_program_id x : i32\n %c9 = arith.constant 9 : i32\n"
+        "%past = arith.cmpi sge, %id, %c9 : i32\n cf.cond_br %past, ^done, ^work(%out : "
+        "!tt.ptr<i32>)\n"
+        "^done: tt.return\n ^work(%to: !tt.ptr<i32>):\n"
+        "tt.call @f(%to) : (!tt.ptr<i32>) -> ()\n tt.return }\n"
         "tt.func private @f(%out: !tt.ptr<i32>) attributes {noinline = true} {\n"
         "%i = tt.make_range {start = 0 : i32, end = 256 : i32} : !t\n"
         "%short = arith.trunci %i : !t to !s\n %long = arith.extsi %short : !s to !t\n"
@@ -159,9 +163,7 @@ static void what_only_passes_a_wrong_value_on_is_no_part_of_a_cause(void **state
                         "make_llir: tt.load with other on NVIDIA\n");
 }
 
-static struct dt_match triaged(const struct dt_triage *triage, const char *name) {
-    const char *line =
-        test_expect(0, "grep '\"%s[,:]' \"$SOURCE/corpus/kernel/triton.jsonl\" | head -1", name);
+static struct dt_match triaged(const struct dt_triage *triage, const char *line) {
     struct dt_attempt attempt;
     struct dt_error error;
     struct dt_match match;
@@ -187,10 +189,45 @@ static void a_known_cause_does_not_hide_another_in_a_kernel_that_has_its_operati
                                                         "make_llir: tt.addptr"});
     common->is_stored = true;
     common->resembling = 1; /* so the next look-alike is no sample */
-    struct dt_entry *rare = triaged(&triage, "div-negative").entry;
+    const char *line =
+        test_expect(0, "grep -m1 div-negative \"$SOURCE/corpus/kernel/triton.jsonl\"");
+    struct dt_entry *rare = triaged(&triage, line).entry;
     assert_string_equal(rare->signature.cause, "make_llir: arith.divsi");
-    assert_ptr_equal(triaged(&triage, "div-negative").entry, rare);
+    assert_ptr_equal(triaged(&triage, line).entry, rare);
     assert_int_equal(common->hits, 0);
+    dt_tally_free(&tally);
+    dt_arena_free(&ledger.arena);
+}
+
+/* The histogram would be named too, so only shrinking shows the stored cause.
+ * Nothing is kept unless shrinking goes on to the end. */
+static void a_kernel_that_turns_out_familiar_is_only_counted(void **state) {
+    (void)state;
+    struct dt_ledger ledger = {0};
+    struct dt_tally tally = {0};
+    const struct dt_triage triage = {&(struct dt_harness){triton()}, &ledger, &tally, forget};
+    struct dt_entry *known =
+        dt_ledger_enter(&ledger, &(struct dt_signature){"kernel", triton()->name, DT_WRONG_VALUE,
+                                                        "make_llir: tt.load with a varying other"});
+    known->is_stored = true;
+    test_write(
+        "k.ttir",
+        "!t = tensor<1024xi32>\n!p = tensor<1024x!tt.ptr<i32>>\n"
+        "tt.func public @k(%in: !tt.ptr<i32>, %out: !tt.ptr<i32> {tt.divisibility = 16 : i32}) {\n"
+        "%id = tt.get_program_id x : i32\n %c9 = arith.constant 9 : i32\n"
+        "%past = arith.cmpi sge, %id, %c9 : i32\n %none = tt.splat %past : i1 -> tensor<1024xi1>\n"
+        "%i = tt.make_range {start = 0 : i32, end = 1024 : i32} : !t\n"
+        "%ins = tt.splat %in : !tt.ptr<i32> -> !p\n %x = tt.load %ins, %none, %i : !p\n"
+        "%y = arith.muli %x, %x : !t\n %counts = tt.histogram %i : !t -> !t\n"
+        "%z = arith.addi %y, %counts : !t\n"
+        "%outs = tt.splat %out : !tt.ptr<i32> -> !p\n %to = tt.addptr %outs, %i : !p, !t\n"
+        "tt.store %to, %z : !p\n tt.return }\n");
+    const char *line = test_expect(0, "jq -cRs '{family: \"kernel\", ir: .}' k.ttir");
+    for (uint64_t hits = 1; hits <= 2; hits++) { /* a sample, and one that is none */
+        assert_ptr_equal(triaged(&triage, line).entry, known);
+        assert_int_equal(known->resembling, hits);
+    }
+    assert_false(known->is_kept);
     dt_tally_free(&tally);
     dt_arena_free(&ledger.arena);
 }
@@ -199,9 +236,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(every_kernel_parses_and_nine_in_ten_are_judged),
         FRESH_TEST(every_theme_is_reached),
-        FRESH_TEST(a_call_a_layout_and_a_pair_of_casts_are_no_part_of_a_cause),
+        FRESH_TEST(a_branch_a_call_a_layout_and_a_pair_of_casts_are_no_part_of_a_cause),
         FRESH_TEST(what_only_passes_a_wrong_value_on_is_no_part_of_a_cause),
         FRESH_TEST(a_known_cause_does_not_hide_another_in_a_kernel_that_has_its_operation),
+        FRESH_TEST(a_kernel_that_turns_out_familiar_is_only_counted),
         FRESH_TEST(a_wrong_kernel_shrinks_to_its_cause_and_keeps_the_hint_that_it_needs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

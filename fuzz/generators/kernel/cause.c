@@ -2,8 +2,8 @@
  * "make_llir: tt.scan". One bug should have few causes, and two bugs not the same. */
 #include "fuzz/generators/kernel/parts.h"
 
-#include "fuzz/ir/builder.h"
 #include "fuzz/ir/operations.h"
+#include "ir/edit.h"
 #include "ir/print.h"
 #include "oracle/judge/kernel/blame.h"
 #include "oracle/judge/kernel/kernel.h"
@@ -51,6 +51,14 @@ static const char *line_at(const char *at, struct dt_arena *arena) {
     return dt_arena_text(arena, at, strcspn(at, "\n"));
 }
 
+static bool makes_zero(const char *line) {
+    static const char *const zeros[] = {"<0>", "<false>", "<0.000000e+00>",
+                                        " 0 : ", " 0.000000e+00"};
+    for (size_t i = 0; i < DT_COUNT(zeros) && strstr(line, "arith.constant"); i++)
+        if (strstr(line, zeros[i])) return true;
+    return false;
+}
+
 /* The most telling `other` among the loads. It is the third operand in either form. */
 static enum fill fill_in(const char *text, struct dt_arena *arena) {
     enum fill most = FILL_ZERO;
@@ -62,7 +70,7 @@ static enum fill fill_in(const char *text, struct dt_arena *arena) {
         const char *made =
             strstr(text, dt_arena_printf(arena, "%.*s = ", (int)strcspn(other, " )"), other));
         made = line_at(made ? made : "", arena);
-        if (strstr(made, "dense<0>") || strstr(made, "dense<0.000000e+00>")) continue;
+        if (makes_zero(made)) continue;
         const bool is_uniform = strstr(made, "arith.constant") || strstr(made, "tt.splat");
         most = DT_MAX(most, is_uniform || !strstr(made, "tensor<") ? FILL_UNIFORM : FILL_VARYING);
     }
@@ -170,22 +178,21 @@ static bool uses_any(const struct dt_ir_op *root, const bool *flags) {
     return false;
 }
 
-/* The operations of a block, from `op` on, that lead to the buffer that `reaches` has flagged. */
-static const char *slice_from(const struct dt_ir_op *op, bool *reaches, bool *is_needed,
-                              struct dt_arena *arena) {
-    if (op == NULL) return "";
+/* Of a block's operations from `op` on, leaves those that lead to the buffer that `reaches` flags.
+ */
+static void slice_from(struct dt_ir_op *op, bool *reaches, bool *is_needed) {
+    if (op == NULL) return;
     const bool is_reached = uses_any(op, reaches);
     bool is_kept = is_reached || (op->results.count == 0 && !dt_ir_is(op, "tt.store"));
     for (size_t i = 0; i < op->results.count; i++)
         reaches[op->results.at[i].id] = is_reached;
-    const char *later = slice_from(op->next, reaches, is_needed, arena);
+    slice_from(op->next, reaches, is_needed);
     for (size_t i = 0; i < op->results.count; i++)
         is_kept |= is_needed[op->results.at[i].id];
-    if (!is_kept) return later;
-    for (const struct dt_ir_op *inner = op; inner; inner = dt_ir_walk(inner, op))
+    if (!is_kept) dt_ir_erase(op);
+    for (const struct dt_ir_op *inner = op; is_kept && inner; inner = dt_ir_walk(inner, op))
         for (size_t i = 0; i < inner->operands.count; i++)
             is_needed[inner->operands.at[i]->id] = true;
-    return dt_arena_printf(arena, "%s%s", dt_ir_print_op(op, arena), later);
 }
 
 /* What leads to the wrong buffer, so that a known bug's operation elsewhere hides no new one. It is
@@ -205,7 +212,9 @@ static const char *suspect_text(const struct dt_trial *trial, const struct dt_an
     if (!body || module->value_count > MOST_SLICED_VALUES) return kernel->ir;
     bool reaches[MOST_SLICED_VALUES] = {0}, is_needed[MOST_SLICED_VALUES] = {0};
     reaches[body->arguments.at[witness->argument].id] = true;
-    return slice_from(body->first, reaches, is_needed, trial->arena);
+    slice_from(body->first, reaches, is_needed);
+    const char *arguments = strstr(dt_ir_print_op(entry, trial->arena), "^bb");
+    return arguments ? arguments + strcspn(arguments, "\n") : kernel->ir;
 }
 
 bool dt_kernel_resembles(const struct dt_trial *trial, const struct dt_answer *answer,

@@ -25,7 +25,8 @@ static size_t times_in(const char *text, const char *part) {
 }
 
 size_t dt_kernel_working_lines(const char *text) {
-    size_t lines = times_in(text, "\n");
+    static const char load_with_other[] = "operandSegmentSizes = array<i32: 1, 1, 1>";
+    size_t lines = times_in(text, "\n") + times_in(text, load_with_other);
     for (size_t i = 0; i < DT_COUNT(scaffold); i++)
         lines -= DT_MIN(lines, times_in(text, scaffold[i]));
     return lines;

@@ -20,7 +20,8 @@ uint64_t dt_kernel_weight(const struct dt_case *any);
 
 /* expose.c */
 bool dt_kernel_expose(const struct dt_ir_value *value, struct dt_ir_op *end);
-/* Those that are not of the kinds that make an address, which exposing a value adds. */
+/* Those that are not of the kinds that make an address, which exposing a value adds. A load
+ * with `other` counts twice. */
 size_t dt_kernel_working_lines(const char *text);
 
 /* cause.c */

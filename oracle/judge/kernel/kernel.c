@@ -216,7 +216,7 @@ static bool is_excused(struct session *session, const struct dt_kernel_run *sour
         drop(session, "the source races with itself",
              "two of its accesses to one address fall to different threads, with no barrier "
              "between");
-    else if (source->launch.may_load_early)
+    else if (source->launch.may_load_early && !dt_kernel_is_ttgir(session->any->ir))
         drop(session, "the source races with itself",
              "a pipelined loop loads what it has stored, with no barrier between");
     else if (machine->notes.is_race && source->launch.awaited_buffers > 0)
