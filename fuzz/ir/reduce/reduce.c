@@ -1,4 +1,4 @@
-#include "fuzz/ir/reduce.h"
+#include "fuzz/ir/reduce/edit.h"
 
 #include "core/words.h"
 #include "ir/attributes.h"
@@ -11,28 +11,8 @@
 /* Every candidate is a copy of the module, so a large one gets only the edits that cut most. */
 enum { MOST_COPIED_OPERATIONS = 40000, VALUE_WEIGHT = 256, DIGIT_WEIGHT = 8 };
 
-/* One edit of one copy. */
-struct edit {
-    const struct dt_reduction *reduction;
-    struct dt_ir_module *module;
-    struct dt_ir_op *function, *op;
-    size_t choice; /* which of the edit's ways; they are tried from 0 until there is no more */
-};
-
-enum outcome { NO_MORE, NOT_THIS_WAY, EDITED };
-
-static struct dt_ir_block *entry_of(const struct edit *edit) {
-    return (struct dt_ir_block *)dt_ir_entry(edit->function, 0);
-}
-
 static bool is_terminator(const struct dt_ir_op *op) {
     return !op->next && op->results.count == 0;
-}
-
-static bool is_inside(const struct dt_ir_op *op, const struct dt_ir_op *holder) {
-    while (op && op != holder)
-        op = dt_ir_parent(op);
-    return op != NULL;
 }
 
 static bool is_constant(const struct dt_ir_op *op) {
@@ -46,7 +26,7 @@ static bool is_arithmetic(const struct dt_ir_op *op) {
 
 /* ---- Standing in for a value ---- */
 
-static const struct dt_ir_value *constant_before(struct dt_ir_op *next,
+const struct dt_ir_value *dt_constant_before(struct dt_ir_op *next,
                                                  const struct dt_ir_type *type, int number) {
     if (type->container > DT_IR_TENSOR || type->scalar != DT_IR_NUMBER || type->is_unranked ||
         strchr(type->text, '?'))
@@ -59,12 +39,12 @@ static const struct dt_ir_value *constant_before(struct dt_ir_op *next,
     return constant->results.at;
 }
 
-static const struct dt_ir_value *new_argument(const struct edit *edit,
+static const struct dt_ir_value *new_argument(const struct dt_ir_edit *edit,
                                               const struct dt_ir_type *type) {
     const struct dt_reduction *reduction = edit->reduction;
-    if (reduction->expose || reduction->arguments.are_given || !is_inside(edit->op, edit->function))
+    if (reduction->expose || reduction->arguments.are_given || !dt_is_inside(edit->op, edit->function))
         return NULL;
-    return dt_ir_add_argument(entry_of(edit), type);
+    return dt_ir_add_argument(dt_edited_entry(edit), type);
 }
 
 /* What a cast and its reverse, or a reshape and its reverse, began with. */
@@ -88,14 +68,14 @@ static const struct dt_ir_value *operand_like(const struct dt_ir_op *op,
 
 enum { BY_ARGUMENT, BY_ZERO, BY_ONE, BY_OPERAND, STAND_IN_COUNT = BY_OPERAND + 3 };
 
-static bool replace_results(const struct edit *edit, struct dt_ir_op *op, size_t way) {
+static bool replace_results(const struct dt_ir_edit *edit, struct dt_ir_op *op, size_t way) {
     for (size_t i = 0; i < op->results.count; i++) {
         const struct dt_ir_value *result = &op->results.at[i];
         if (dt_ir_use_count(edit->module, result) == 0) continue;
         const struct dt_ir_value *other = way == BY_ARGUMENT ? new_argument(edit, result->type)
                                           : way >= BY_OPERAND
                                               ? operand_like(op, result->type, way - BY_OPERAND)
-                                              : constant_before(op, result->type, way == BY_ONE);
+                                              : dt_constant_before(op, result->type, way == BY_ONE);
         if (!other) return false;
         dt_ir_replace_uses(edit->module, result, other);
     }
@@ -105,21 +85,21 @@ static bool replace_results(const struct edit *edit, struct dt_ir_op *op, size_t
 
 /* ---- The edits ---- */
 
-static enum outcome replace(struct edit *edit) {
+static enum dt_edit_outcome replace(struct dt_ir_edit *edit) {
     if (is_terminator(edit->op) ||
         edit->choice == (edit->op->results.count > 0 ? STAND_IN_COUNT : 1))
-        return NO_MORE;
-    return replace_results(edit, edit->op, edit->choice) ? EDITED : NOT_THIS_WAY;
+        return DT_NO_MORE;
+    return replace_results(edit, edit->op, edit->choice) ? DT_EDITED : DT_NOT_THIS_WAY;
 }
 
 /* From a block's first operation: one of its halves, quarters and so on. */
-static enum outcome cut_stretch(struct edit *edit) {
+static enum dt_edit_outcome cut_stretch(struct dt_ir_edit *edit) {
     size_t length = 0, parts = 2, part = edit->choice;
     for (const struct dt_ir_op *op = edit->op; op->next; op = op->next)
         length++;
     for (; part >= parts; parts *= 2)
         part -= parts;
-    if (edit->op != edit->op->block->first || length < 3 * parts || parts > 16) return NO_MORE;
+    if (edit->op != edit->op->block->first || length < 3 * parts || parts > 16) return DT_NO_MORE;
     struct dt_ir_op *op = edit->op;
     for (size_t i = 0; i < length * (part + 1) / parts; i++) {
         struct dt_ir_op *next = op->next;
@@ -128,39 +108,39 @@ static enum outcome cut_stretch(struct edit *edit) {
                    replace_results(edit, op, BY_ARGUMENT) || replace_results(edit, op, BY_ONE));
         op = next;
     }
-    return EDITED;
+    return DT_EDITED;
 }
 
-static struct dt_ir_op *only_return(const struct edit *edit) {
+static struct dt_ir_op *only_return(const struct dt_ir_edit *edit) {
     const struct dt_ir_block *body = dt_ir_body(edit->function);
     return body && !edit->reduction->expose ? (struct dt_ir_op *)body->last : NULL;
 }
 
 /* The function ends here, and gives one of this operation's results. */
-static enum outcome return_early(struct edit *edit) {
+static enum dt_edit_outcome return_early(struct dt_ir_edit *edit) {
     struct dt_ir_op *end = only_return(edit), *op = edit->op;
     if (!end || op->block != end->block || is_constant(op) || edit->choice == op->results.count)
-        return NO_MORE;
+        return DT_NO_MORE;
     dt_ir_set_operands(end, (const struct dt_ir_value *[]){&op->results.at[edit->choice]}, 1);
     op->next = end;
-    return EDITED;
+    return DT_EDITED;
 }
 
-static enum outcome expose_early(struct edit *edit) {
+static enum dt_edit_outcome expose_early(struct dt_ir_edit *edit) {
     const struct dt_reduction *reduction = edit->reduction;
     struct dt_ir_op *op = edit->op;
     if (!reduction->expose || reduction->arguments.are_given ||
         op->block != dt_ir_body(edit->function) || edit->choice == op->results.count)
-        return NO_MORE;
+        return DT_NO_MORE;
     op->next = (struct dt_ir_op *)op->block->last;
-    return reduction->expose(&op->results.at[edit->choice], op->next) ? EDITED : NOT_THIS_WAY;
+    return reduction->expose(&op->results.at[edit->choice], op->next) ? DT_EDITED : DT_NOT_THIS_WAY;
 }
 
 /* Only this operation is left, with what computes its operands; or what comes before it too. */
-static enum outcome isolate(struct edit *edit) {
+static enum dt_edit_outcome isolate(struct dt_ir_edit *edit) {
     struct dt_ir_op *end = only_return(edit), *op = edit->op;
     if (!end || op->block != end->block || op == end || is_arithmetic(op) || edit->choice == 2)
-        return NO_MORE;
+        return DT_NO_MORE;
     dt_ir_set_operands(end, (const struct dt_ir_value *[]){op->results.at}, op->results.count > 0);
     op->next = end;
     for (struct dt_ir_op *earlier = op->block->first, *next; edit->choice == 0 && earlier != op;
@@ -168,13 +148,13 @@ static enum outcome isolate(struct edit *edit) {
         next = earlier->next;
         if (earlier->results.count == 0) dt_ir_erase(earlier);
     }
-    return EDITED;
+    return DT_EDITED;
 }
 
 /* A round costs the tool's start, so all arithmetic goes at once: on data, and then on indices too.
  * Data still flows, through an operand. */
-static enum outcome cut_arithmetic(struct edit *edit) {
-    if (edit->op != entry_of(edit)->first || edit->choice == 2) return NO_MORE;
+static enum dt_edit_outcome cut_arithmetic(struct dt_ir_edit *edit) {
+    if (edit->op != dt_edited_entry(edit)->first || edit->choice == 2) return DT_NO_MORE;
     for (const struct dt_ir_op *op = edit->op, *next; op; op = next) {
         next = dt_ir_walk(op, edit->function);
         if (!is_arithmetic(op) || is_constant(op) || op->results.count != 1) continue;
@@ -190,14 +170,14 @@ static enum outcome cut_arithmetic(struct edit *edit) {
         dt_ir_replace_uses(edit->module, op->results.at, other);
         dt_ir_erase((struct dt_ir_op *)op);
     }
-    return EDITED;
+    return DT_EDITED;
 }
 
-static enum outcome return_less(struct edit *edit) {
+static enum dt_edit_outcome return_less(struct dt_ir_edit *edit) {
     const struct dt_ir_op *end = only_return(edit);
-    if (!end || edit->op != end || edit->choice == end->operands.count) return NO_MORE;
+    if (!end || edit->op != end || edit->choice == end->operands.count) return DT_NO_MORE;
     dt_ir_erase_operand(edit->op, edit->choice);
-    return EDITED;
+    return DT_EDITED;
 }
 
 static bool is_store(const struct dt_ir_op *op) {
@@ -205,166 +185,54 @@ static bool is_store(const struct dt_ir_op *op) {
 }
 
 /* What returning early is to a function: a kernel keeps one of its stores. */
-static enum outcome store_alone(struct edit *edit) {
-    if (!is_store(edit->op) || edit->choice > 0) return NO_MORE;
-    enum outcome outcome = NO_MORE;
+static enum dt_edit_outcome store_alone(struct dt_ir_edit *edit) {
+    if (!is_store(edit->op) || edit->choice > 0) return DT_NO_MORE;
+    enum dt_edit_outcome outcome = DT_NO_MORE;
     for (const struct dt_ir_op *op = edit->function, *next; op; op = next) {
         next = dt_ir_walk(op, edit->function);
         if (op == edit->op || !is_store(op)) continue;
         dt_ir_erase((struct dt_ir_op *)op);
-        outcome = EDITED;
+        outcome = DT_EDITED;
     }
     return outcome;
 }
 
-static void put_in_place_of(const struct edit *edit, const struct dt_ir_block *body) {
-    struct dt_ir_op *op = edit->op;
-    for (size_t i = 0; i < op->results.count; i++)
-        dt_ir_replace_uses(edit->module, &op->results.at[i], body->last->operands.at[i]);
-    while (body->first != body->last)
-        dt_ir_move_before(body->first, op);
-    dt_ir_erase(op);
-}
-
-/* A region's operations take its holder's place, as for one turn of a loop or one arm of a branch.
- * Carried values come last among both the operands and the arguments. */
-static enum outcome hoist_region(struct edit *edit) {
-    struct dt_ir_op *op = edit->op;
-    if (edit->choice == op->regions.count) return NO_MORE;
-    const struct dt_ir_block *body = dt_ir_entry(op, edit->choice);
-    if (!body || !body->last || op->regions.at[edit->choice].blocks.count > 1 ||
-        body->last->operands.count != op->results.count)
-        return NOT_THIS_WAY;
-    for (size_t i = 0; i < body->arguments.count; i++) {
-        const struct dt_ir_value *argument = &body->arguments.at[i];
-        const size_t from_end = body->arguments.count - i;
-        const size_t place = from_end <= op->results.count ? op->operands.count - from_end : i;
-        const struct dt_ir_value *value =
-            place < op->operands.count && op->operands.at[place]->type == argument->type
-                ? op->operands.at[place]
-                : constant_before(op, argument->type, 0);
-        if (!value) return NOT_THIS_WAY;
-        dt_ir_replace_uses(edit->module, argument, value);
-    }
-    put_in_place_of(edit, body);
-    return EDITED;
-}
-
-/* Puts the successor's operations in place of the branch. False if it has been there already. */
-static bool join_successor(const struct edit *edit, struct dt_ir_op **branch, size_t place) {
-    struct dt_ir_op *op = *branch;
-    struct dt_ir_block *target = (struct dt_ir_block *)op->successors.at[place].block;
-    const size_t passed = target->arguments.count;
-    if (!target->first || target == op->block ||
-        op->operands.count < passed + (op->successors.count - 1))
-        return false;
-    const size_t first = place + 1 == op->successors.count ? op->operands.count - passed : 1;
-    for (size_t i = 0; i < passed; i++)
-        dt_ir_replace_uses(edit->module, &target->arguments.at[i], op->operands.at[first + i]);
-    for (; target->first; dt_ir_move_before(*branch, op))
-        *branch = target->first;
-    dt_ir_erase(op);
-    return true;
-}
-
-/* A function of several blocks becomes the path that always takes the first way, or the last. */
-static enum outcome take_one_path(struct edit *edit) {
-    struct dt_ir_op *op = edit->op;
-    if (op->block != entry_of(edit) || op->successors.count == 0 || edit->choice == 2)
-        return NO_MORE;
-    while (op->successors.count > 0)
-        if (op->successors.count > 2 ||
-            !join_successor(edit, &op, edit->choice * (op->successors.count - 1)))
-            return NOT_THIS_WAY;
-    edit->function->regions.at[0].blocks.count = 1;
-    return EDITED;
-}
-
-static void note_symbol(const struct dt_ir_op *symbol, void *callee) {
-    *(const struct dt_ir_op **)callee = symbol;
-}
-
-/* The callee's operations take the call's place. The tool turns it down if another call is left. */
-static enum outcome inline_call(struct edit *edit) {
-    struct dt_ir_op *op = edit->op, *callee = NULL;
-    if (edit->choice > 0 || !dt_ir_attribute(op, "callee")) return NO_MORE;
-    dt_ir_visit_references(op, note_symbol, (void *)&callee);
-    const struct dt_ir_block *body =
-        callee && !is_inside(op, callee) && callee != edit->function ? dt_ir_body(callee) : NULL;
-    if (!body || !body->last || body->arguments.count != op->operands.count ||
-        body->last->operands.count != op->results.count)
-        return NO_MORE;
-    for (size_t i = 0; i < op->operands.count; i++)
-        dt_ir_replace_uses(edit->module, &body->arguments.at[i], op->operands.at[i]);
-    put_in_place_of(edit, body);
-    dt_ir_erase(callee);
-    return EDITED;
-}
-
-/* What a loop carries or a branch yields: its uses get the initial value, if there is one. */
-static enum outcome drop_result(struct edit *edit) {
-    struct dt_ir_op *op = edit->op;
-    const size_t place = edit->choice, from_end = op->results.count - place;
-    if (op->regions.count == 0 || place == op->results.count) return NO_MORE;
-    const struct dt_ir_block *first = dt_ir_entry(op, 0);
-    const bool is_carried = first && first->arguments.count >= op->results.count &&
-                            op->operands.count >= op->results.count;
-    const struct dt_ir_value *initial =
-        is_carried ? op->operands.at[op->operands.count - from_end] : NULL;
-    if (initial) dt_ir_replace_uses(edit->module, &op->results.at[place], initial);
-    if (dt_ir_use_count(edit->module, &op->results.at[place]) > 0) return NOT_THIS_WAY;
-    for (size_t r = 0; r < op->regions.count; r++) {
-        struct dt_ir_block *body = (struct dt_ir_block *)dt_ir_entry(op, r);
-        if (!body || !body->last || body->last->operands.count < from_end ||
-            (initial && body->arguments.count < from_end))
-            return NOT_THIS_WAY;
-        dt_ir_erase_operand((struct dt_ir_op *)body->last, body->last->operands.count - from_end);
-        if (!initial) continue;
-        dt_ir_replace_uses(edit->module, &body->arguments.at[body->arguments.count - from_end],
-                           initial);
-        dt_ir_erase_argument(body, body->arguments.count - from_end);
-    }
-    if (initial) dt_ir_erase_operand(op, op->operands.count - from_end);
-    dt_ir_erase_result(op, place);
-    return EDITED;
-}
-
 /* Flags, hints and marks; and a mask, a filling or a token, where it is an operand that may be
  * absent. */
-static enum outcome drop_detail(struct edit *edit) {
+static enum dt_edit_outcome drop_detail(struct dt_ir_edit *edit) {
     struct dt_ir_op *op = edit->op;
-    if (edit->choice > op->attributes.count) return NO_MORE;
+    if (edit->choice > op->attributes.count) return DT_NO_MORE;
     if (edit->choice == op->attributes.count) {
-        if (op->operands.count == 0 || op->regions.count > 0) return NO_MORE;
+        if (op->operands.count == 0 || op->regions.count > 0) return DT_NO_MORE;
         const struct dt_ir_type *last = op->operands.at[op->operands.count - 1]->type;
         const bool is_mask = op->operands.count > 2 && last->element.bits == 1;
         const bool is_after_address = dt_ir_is(op, "tt.load") && op->operands.count > 1;
-        if (!is_mask && !is_after_address && !strstr(last->text, "token")) return NO_MORE;
+        if (!is_mask && !is_after_address && !strstr(last->text, "token")) return DT_NO_MORE;
         dt_ir_erase_operand(op, op->operands.count - 1);
-        return EDITED;
+        return DT_EDITED;
     }
     const struct dt_ir_attribute *attribute = &op->attributes.at[edit->choice];
     const bool is_flag = strcmp(attribute->text, "unit") == 0 || strstr(attribute->name, "Flags") ||
                          strcmp(attribute->name, "fastmath") == 0;
     if ((!is_flag && !strchr(attribute->name, '.')) || dt_ir_has_word(attribute->text, "none"))
-        return NOT_THIS_WAY;
+        return DT_NOT_THIS_WAY;
     dt_ir_set_attribute(op, attribute->name, NULL);
-    return EDITED;
+    return DT_EDITED;
 }
 
-static enum outcome lower_constant(struct edit *edit) {
+static enum dt_edit_outcome lower_constant(struct dt_ir_edit *edit) {
     int64_t number;
     if (!dt_ir_is(edit->op, "arith.constant") || edit->choice == 3 ||
         dt_ir_holds_floats(edit->op->results.at[0].type) ||
         !dt_ir_int(dt_ir_attribute(edit->op, "value"), &number) || (number >= -2 && number <= 2))
-        return NO_MORE;
+        return DT_NO_MORE;
     number = edit->choice == 0   ? (number < 0 ? -1 : 2)
              : edit->choice == 1 ? number / 2
                                  : number / 16;
     dt_ir_set_attribute(edit->op, "value",
                         dt_arena_printf(edit->module->arena, "%" PRId64 " : %s", number,
                                         edit->op->results.at[0].type->text));
-    return EDITED;
+    return DT_EDITED;
 }
 
 /* ---- What an edit leaves unused ---- */
@@ -384,7 +252,7 @@ static bool is_unused(const struct dt_ir_op *op, const size_t *uses) {
 }
 
 /* What was unused before may be what the bug needs, and waits for an edit of its own. */
-static void sweep(struct edit *edit, const size_t *uses_before, size_t count_before) {
+static void sweep(struct dt_ir_edit *edit, const size_t *uses_before, size_t count_before) {
     for (bool has_erased = true; has_erased;) {
         const size_t *uses = count_uses(edit->module);
         has_erased = false;
@@ -414,9 +282,9 @@ static void drop_argument_attributes(struct dt_ir_op *function, size_t place) {
                             *kept ? dt_arena_printf(arena, "[%s]", kept) : NULL);
 }
 
-static struct dt_arguments drop_unused_arguments(struct edit *edit) {
+static struct dt_arguments drop_unused_arguments(struct dt_ir_edit *edit) {
     struct dt_arguments kept = edit->reduction->arguments;
-    struct dt_ir_block *entry = entry_of(edit);
+    struct dt_ir_block *entry = dt_edited_entry(edit);
     const size_t *uses = count_uses(edit->module);
     for (size_t i = 0; i < edit->function->attributes.count; i++)
         if (dt_starts_with(edit->function->attributes.at[i].name, "difftest.")) return kept;
@@ -443,16 +311,16 @@ static size_t steps_to(const struct dt_ir_op *wanted) {
     return steps;
 }
 
-static enum outcome try_edit(const struct dt_reduction *reduction,
-                             enum outcome (*apply)(struct edit *edit), size_t steps, size_t choice,
+static enum dt_edit_outcome try_edit(const struct dt_reduction *reduction,
+                             enum dt_edit_outcome (*apply)(struct dt_ir_edit *edit), size_t steps, size_t choice,
                              struct dt_arena *scratch) {
     dt_arena_reset(scratch);
     struct dt_ir_module *module = dt_ir_clone(reduction->function->module, scratch);
-    struct edit edit = {reduction, module, dt_ir_nth(module, steps_to(reduction->function)),
+    struct dt_ir_edit edit = {reduction, module, dt_ir_nth(module, steps_to(reduction->function)),
                         dt_ir_nth(module, steps), choice};
     const size_t *uses = count_uses(module), count = module->value_count;
-    const enum outcome outcome = apply ? apply(&edit) : EDITED;
-    if (outcome != EDITED) return outcome;
+    const enum dt_edit_outcome outcome = apply ? apply(&edit) : DT_EDITED;
+    if (outcome != DT_EDITED) return outcome;
     sweep(&edit, uses, count);
     const struct dt_arguments arguments = drop_unused_arguments(&edit);
     dt_ir_retype_function(edit.function);
@@ -467,10 +335,10 @@ static bool is_in_function(const struct dt_ir_op *op) {
 }
 
 void dt_reduce(const struct dt_reduction *reduction) {
-    static enum outcome (*const edits[])(struct edit * edit) = {
+    static enum dt_edit_outcome (*const edits[])(struct dt_ir_edit * edit) = {
         store_alone,  cut_arithmetic, isolate,      cut_stretch,   return_less,
-        return_early, expose_early,   hoist_region, take_one_path, inline_call,
-        drop_result,  replace,        drop_detail,  lower_constant};
+        return_early, expose_early,   dt_hoist_region, dt_take_one_path, dt_inline_call,
+        dt_drop_result,  replace,        drop_detail,  lower_constant};
     const struct dt_ir_module *module = reduction->function->module;
     struct dt_arena scratch = {0};
     const struct dt_ir_module *slice = dt_ir_slice(reduction->function, &scratch);
@@ -484,10 +352,10 @@ void dt_reduce(const struct dt_reduction *reduction) {
         size_t steps = 0;
         for (const struct dt_ir_op *op = module->first; op; op = dt_ir_walk(op, NULL), steps++) {
             if (!is_in_function(op)) continue;
-            enum outcome outcome = NOT_THIS_WAY;
-            for (size_t choice = 0; copies > 0 && outcome != NO_MORE; choice++) {
+            enum dt_edit_outcome outcome = DT_NOT_THIS_WAY;
+            for (size_t choice = 0; copies > 0 && outcome != DT_NO_MORE; choice++) {
                 outcome = try_edit(reduction, edits[kind], steps, choice, &scratch);
-                copies -= outcome == EDITED;
+                copies -= outcome == DT_EDITED;
             }
         }
     }
