@@ -39,9 +39,9 @@ enum { UNLISTED = 1, FILLED = 7, UNNAMED = DT_COUNT(ranks) - 1 };
 static const char BY_VENDOR[] = "tt.atomic tt.dot tt.fp_to_fp ttg.async_copy";
 static const char BY_LAYOUT[] = "tt.atomic tt.dot tt.gather tt.histogram tt.reduce tt.scan";
 
-static bool casts_pointers(const char *text) {
-    for (const char *at = text; (at = strstr(at, "tt.bitcast")); at++)
-        if (memmem(at, strcspn(at, "\n"), "tt.ptr", strlen("tt.ptr"))) return true;
+static bool works_on(const char *text, const char *name, const char *type) {
+    for (const char *at = text; (at = strstr(at, name)); at++)
+        if (memmem(at, strcspn(at, "\n"), type, strlen(type))) return true;
     return false;
 }
 
@@ -78,10 +78,12 @@ static enum fill fill_in(const char *text, struct dt_arena *arena) {
 }
 
 static size_t rank_of(const char *name, const char *text, enum fill fill) {
+    /* LLVM has no such type, so Triton does the work itself. */
+    if (dt_starts_with(name, "math.") && works_on(text, name, "f8E")) return 0;
     if (strcmp(name, "tt.load") == 0 && fill != FILL_ZERO)
         return fill == FILL_VARYING ? UNLISTED : FILLED;
     if (dt_is_among(ranks[UNNAMED], name) ||
-        (strcmp(name, "tt.bitcast") == 0 && !casts_pointers(text)))
+        (strcmp(name, "tt.bitcast") == 0 && !works_on(text, name, "tt.ptr")))
         return UNNAMED;
     for (size_t i = 0; i < UNNAMED; i++)
         if (i != UNLISTED && i != FILLED && dt_is_among(ranks[i], name)) return i;
@@ -117,6 +119,7 @@ static const char *kind_of(const char *name, const struct dt_kernel_case *kernel
                            enum fill fill, struct dt_arena *arena) {
     if (strcmp(name, "tt.fp_to_fp") == 0) return casts_in(text, arena);
     if (strcmp(name, "tt.dot") == 0) return product_in(kernel, text, arena);
+    if (dt_starts_with(name, "math.") && works_on(text, name, "f8E")) return " of 8-bit floats";
     if (strcmp(name, "tt.load") != 0) return "";
     return fill == FILL_VARYING ? " with a varying other" : " with other";
 }

@@ -25,7 +25,8 @@ static inline bool dt_is_inside(const struct dt_ir_op *op, const struct dt_ir_op
 }
 
 /* NULL if the type has no such constant. */
-const struct dt_ir_value *dt_constant_before(struct dt_ir_op *next, const struct dt_ir_type *type, int number);
+const struct dt_ir_value *dt_constant_before(struct dt_ir_op *next, const struct dt_ir_type *type,
+                                             int number);
 
 /* control.c */
 enum dt_edit_outcome dt_hoist_region(struct dt_ir_edit *edit);

@@ -26,8 +26,8 @@ static bool is_arithmetic(const struct dt_ir_op *op) {
 
 /* ---- Standing in for a value ---- */
 
-const struct dt_ir_value *dt_constant_before(struct dt_ir_op *next,
-                                                 const struct dt_ir_type *type, int number) {
+const struct dt_ir_value *dt_constant_before(struct dt_ir_op *next, const struct dt_ir_type *type,
+                                             int number) {
     if (type->container > DT_IR_TENSOR || type->scalar != DT_IR_NUMBER || type->is_unranked ||
         strchr(type->text, '?'))
         return NULL;
@@ -42,7 +42,8 @@ const struct dt_ir_value *dt_constant_before(struct dt_ir_op *next,
 static const struct dt_ir_value *new_argument(const struct dt_ir_edit *edit,
                                               const struct dt_ir_type *type) {
     const struct dt_reduction *reduction = edit->reduction;
-    if (reduction->expose || reduction->arguments.are_given || !dt_is_inside(edit->op, edit->function))
+    if (reduction->expose || reduction->arguments.are_given ||
+        !dt_is_inside(edit->op, edit->function))
         return NULL;
     return dt_ir_add_argument(dt_edited_entry(edit), type);
 }
@@ -312,12 +313,12 @@ static size_t steps_to(const struct dt_ir_op *wanted) {
 }
 
 static enum dt_edit_outcome try_edit(const struct dt_reduction *reduction,
-                             enum dt_edit_outcome (*apply)(struct dt_ir_edit *edit), size_t steps, size_t choice,
-                             struct dt_arena *scratch) {
+                                     enum dt_edit_outcome (*apply)(struct dt_ir_edit *edit),
+                                     size_t steps, size_t choice, struct dt_arena *scratch) {
     dt_arena_reset(scratch);
     struct dt_ir_module *module = dt_ir_clone(reduction->function->module, scratch);
     struct dt_ir_edit edit = {reduction, module, dt_ir_nth(module, steps_to(reduction->function)),
-                        dt_ir_nth(module, steps), choice};
+                              dt_ir_nth(module, steps), choice};
     const size_t *uses = count_uses(module), count = module->value_count;
     const enum dt_edit_outcome outcome = apply ? apply(&edit) : DT_EDITED;
     if (outcome != DT_EDITED) return outcome;
@@ -336,9 +337,9 @@ static bool is_in_function(const struct dt_ir_op *op) {
 
 void dt_reduce(const struct dt_reduction *reduction) {
     static enum dt_edit_outcome (*const edits[])(struct dt_ir_edit * edit) = {
-        store_alone,  cut_arithmetic, isolate,      cut_stretch,   return_less,
-        return_early, expose_early,   dt_hoist_region, dt_take_one_path, dt_inline_call,
-        dt_drop_result,  replace,        drop_detail,  lower_constant};
+        store_alone,    cut_arithmetic, isolate,         cut_stretch,      return_less,
+        return_early,   expose_early,   dt_hoist_region, dt_take_one_path, dt_inline_call,
+        dt_drop_result, replace,        drop_detail,     lower_constant};
     const struct dt_ir_module *module = reduction->function->module;
     struct dt_arena scratch = {0};
     const struct dt_ir_module *slice = dt_ir_slice(reduction->function, &scratch);
