@@ -19,13 +19,13 @@ static const char *const ranks[] = {
     "scf.for",
     "scf.if scf.while cf. tt.call",
     "arith.div arith.rem",
-    "arith.sh arith.trunc arith.extui arith.select llvm.intr.assume tt.bitcast "
+    "arith.sh arith.extui arith.select llvm.intr.assume tt.bitcast "
     "tt.int_to_ptr tt.reshape tt.trans tt.join tt.split ttg.local_alloc ttg.local_store "
     "ttg.memdesc_index",
     "", /* a load that fills with a number other than 0 */
     "arith.min arith.max arith.ori arith.xori arith.cmp arith.subi arith.sitofp arith.uitofp "
     "arith.fpto arith.negf math. ttg.convert_layout",
-    "arith.andi arith.ext arith.muli",
+    "arith.andi arith.ext arith.trunc arith.muli",
     "arith. tt.addptr tt.broadcast",
     "arith.constant tt.make_ tt.splat tt.expand_dims tt.load tt.store tt.func tt.return tt.get_ "
     "tt.ptr_to_int tt.reduce.return tt.scan.return scf.yield scf.condition builtin. gpu.barrier "
@@ -125,9 +125,7 @@ static const char *kind_of(const char *name, const struct dt_kernel_case *kernel
 }
 
 /* `text` is the trial's kernel, or a part of it. */
-static const char *cause_of(const struct dt_trial *trial, const struct dt_answer *answer,
-                            const char *text) {
-    if (answer->kind != DT_ANSWER_PROGRAM) return trial->verdict.cause; /* its message tells */
+static const char *cause_of(const struct dt_trial *trial, const char *text) {
     const struct dt_kernel_case *kernel = (const struct dt_kernel_case *)trial->any;
     struct dt_arena *arena = trial->arena;
     const char *vendor = kernel->device.vendor == DT_KERNEL_AMD ? " on AMD" : " on NVIDIA";
@@ -169,10 +167,6 @@ static const char *cause_of(const struct dt_trial *trial, const struct dt_answer
                            names_layouts ? " in TTGIR" : "");
 }
 
-const char *dt_kernel_name_cause(const struct dt_trial *trial, const struct dt_answer *answer) {
-    return cause_of(trial, answer, ((const struct dt_kernel_case *)trial->any)->ir);
-}
-
 /* Whether the operation, or one inside it, uses a flagged value. */
 static bool uses_any(const struct dt_ir_op *root, const bool *flags) {
     for (const struct dt_ir_op *op = root; op; op = dt_ir_walk(op, root))
@@ -205,9 +199,7 @@ static const char *suspect_text(const struct dt_trial *trial, const struct dt_an
     const struct dt_kernel_case *kernel = (const struct dt_kernel_case *)trial->any;
     const struct dt_kernel_witness *witness = trial->witness;
     const char *source = ((const struct dt_kernel_program *)answer->program)->source;
-    if (!source || !witness || !witness->expected || strstr(source, "memdesc") ||
-        strstr(source, "tt.call"))
-        return kernel->ir;
+    if (!source || !witness || !witness->expected || strstr(source, "tt.call")) return kernel->ir;
     struct dt_error error;
     const struct dt_ir_module *module = dt_ir_parse(source, trial->arena, &error);
     const struct dt_ir_op *entry = module ? dt_triton_kernel(module, kernel->entry) : NULL;
@@ -217,12 +209,16 @@ static const char *suspect_text(const struct dt_trial *trial, const struct dt_an
     reaches[body->arguments.at[witness->argument].id] = true;
     slice_from(body->first, reaches, is_needed);
     const char *arguments = strstr(dt_ir_print_op(entry, trial->arena), "^bb");
-    return arguments ? arguments + strcspn(arguments, "\n") : kernel->ir;
+    if (!arguments || strstr(arguments, "memdesc")) return kernel->ir;
+    return arguments + strcspn(arguments, "\n");
+}
+
+const char *dt_kernel_name_cause(const struct dt_trial *trial, const struct dt_answer *answer) {
+    if (answer->kind != DT_ANSWER_PROGRAM) return trial->verdict.cause; /* its message tells */
+    return cause_of(trial, suspect_text(trial, answer));
 }
 
 bool dt_kernel_resembles(const struct dt_trial *trial, const struct dt_answer *answer,
                          const char *cause) {
-    const bool has_program = answer->kind == DT_ANSWER_PROGRAM;
-    return strcmp(cause, cause_of(trial, answer, has_program ? suspect_text(trial, answer) : "")) ==
-           0;
+    return strcmp(cause, dt_kernel_name_cause(trial, answer)) == 0;
 }
