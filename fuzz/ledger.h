@@ -55,6 +55,7 @@ struct dt_ledger {
     size_t count, bucket_count;
     struct dt_entry **at, **buckets;
     uint64_t cases, checks; /* that this process has triaged; known hits that it has shrunk */
+    uint64_t samples;       /* look-alikes that were shrunk */
     double started_at;      /* when it triaged its first case */
     double shrinking_seconds;
     bool is_timed; /* the run ends by the clock, so shrinking takes time from new cases */

@@ -14,6 +14,7 @@ enum {
     FREE_STRAYS = 2,       /* before the hits of a finding make room for any */
     STRIKES = 6,           /* fewer may be shrinking that ended in a corner */
     CASES_A_CHECK = 500,   /* on an outside target, where shrinking takes seconds */
+    CASES_A_SAMPLE = 300,  /* where each try of shrinking is a compile of its own */
 };
 
 /* Of the finding's bugs that are not fixed, one whose condition holds: an accepted one first. */
@@ -217,8 +218,7 @@ static enum dt_next_step by_cause(struct dt_ledger *ledger, const struct dt_harn
 /* ---- Where only shrinking gives the cause ---- */
 
 /* Of the findings that the attempt could be one more hit of, the one with the fullest cause. */
-static enum dt_next_step by_resemblance(const struct dt_ledger *ledger,
-                                        const struct dt_harness *harness,
+static enum dt_next_step by_resemblance(struct dt_ledger *ledger, const struct dt_harness *harness,
                                         const struct dt_attempt *attempt, struct dt_match *match) {
     const struct dt_trial *trial = &attempt->trial;
     const struct dt_generator *generator = dt_generators[trial->any->family->id];
@@ -244,9 +244,13 @@ static enum dt_next_step by_resemblance(const struct dt_ledger *ledger,
     }
     if (nearest.entry == NULL) return DT_CONFIRM_AND_SHRINK;
     /* The run fails already for a finding that is open, so its look-alikes can wait. */
+    const bool is_over_budget = generator->telling_weight > 0 &&
+                                ledger->samples >= STRIKES + ledger->cases / CASES_A_SAMPLE;
     const bool can_wait = !dt_is_accepted(dt_match_state(&nearest)) &&
-                          !harness->target->is_built_in && is_short_of_time(ledger);
+                          !harness->target->is_built_in &&
+                          (is_over_budget || is_short_of_time(ledger));
     match->is_sample = !can_wait && is_sampled(++nearest.entry->resembling);
+    ledger->samples += match->is_sample;
     if (match->is_sample) return DT_CONFIRM_AND_SHRINK;
     *match = nearest;
     return DT_ONLY_COUNT;

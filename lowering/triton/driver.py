@@ -111,8 +111,11 @@ def run_traced(stage: Stage, module: Any, metadata: Json) -> list[tuple[str, str
 
 
 def trace(steps: list[tuple[str, str]], source: str, context: Any) -> Json:
-    passes = []
+    passes, seen = [], ""
     for name, text in steps:
+        if text == seen:  # most passes change nothing
+            continue
+        seen = text
         try:
             after = generic_form(text, context)
         except RuntimeError:  # a remark came between two dumps; the next pass takes the blame
