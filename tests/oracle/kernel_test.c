@@ -173,6 +173,11 @@ static void only_what_is_open_goes_uncompared(void **state) {
     "scf.for %k = %c0 to %n step %c1 : i32 {\n %x = tt.load %from : $P\n" \
     "%y = arith.addi %x, %one : $T\n tt.store %from, %y : $P\n" barrier   \
     "} {tt.num_stages = " stages " : i32}"
+#define SUM_IN_STAGES                                                                \
+    "%c0 = arith.constant 0 : i32\n %c1 = arith.constant 1 : i32\n"                  \
+    "%v = scf.for %k = %c0 to %n step %c1 iter_args(%sum = %zero) -> ($T) : i32 {\n" \
+    "%x = tt.load %from : $P\n %y = arith.addi %x, %sum : $T\n scf.yield %y : $T\n"  \
+    "} {tt.num_stages = 2 : i32}" STORE_V
 #define ROW_ABOVE                                                                                  \
     "%c0 = arith.constant 0 : i32\n %c8 = arith.constant 8 : i32\n %up = arith.constant -1 : "     \
     "i32\n"                                                                                        \
@@ -214,7 +219,9 @@ static void wrong_programs_are_told_from_right_ones(void **state) {
          "a negative origin"},
         {ROW_ABOVE, "tt.store %to, %zero : $P", "'device':'gfx950'", DT_WRONG_VALUE, "but is 0"},
         {COUNT_UP("3", ""), COUNT_UP("3", ""), "'waves':1," GIVEN, DT_UNSUPPORTED,
-         "a pipelined loop loads what it has stored"},
+         "a pipelined loop loads what was stored"},
+        {"tt.store %from, %i : $P\n" SUM_IN_STAGES, SUM_IN_STAGES, "'waves':1," GIVEN,
+         DT_UNSUPPORTED, "a pipelined loop loads"},
         {COUNT_UP("1", ""), COUNT_UP("3", ""), "'waves':1," GIVEN, DT_WRONG_VALUE, "argument 0[0]"},
         {COUNT_UP("3", "gpu.barrier\n"), COUNT_UP("3", ""), "'waves':1," GIVEN, DT_WRONG_VALUE,
          "argument 0[0]"},

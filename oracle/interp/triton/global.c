@@ -140,9 +140,8 @@ static void note_use(struct dt_thread *thread, struct dt_byte_use *byte, enum dt
     if (byte->access != launch->access && byte->recent != 0 &&
         (byte->recent != use || use == DT_USE_WRITE))
         byte->uses |= DT_USE_TWICE;
-    if (launch->is_staged && use != DT_USE_READ) byte->uses |= DT_USE_STAGED;
-    launch->may_load_early |= launch->is_staged && use == DT_USE_READ &&
-                              (byte->uses & DT_USE_STAGED) && (byte->recent & ~DT_USE_READ);
+    launch->may_load_early |=
+        launch->is_staged && use == DT_USE_READ && (byte->recent & ~DT_USE_READ);
     byte->uses |= (uint8_t)use;
     byte->recent |= (uint8_t)use;
     byte->access = launch->access;

@@ -15,7 +15,6 @@ enum dt_use {
     DT_USE_TWICE = 1 << 4,
     DT_USE_CONTENDED = 1 << 5, /* by atomics that come in no one order */
     DT_USE_CLASHED = 1 << 6,   /* what it ends as depends on that order, or on the programs' */
-    DT_USE_STAGED = 1 << 7,    /* written in a loop that may be pipelined */
 };
 
 /* What a source has done to one global byte. */
@@ -55,7 +54,7 @@ struct dt_launch {
     bool needs_rehearsal;       /* an atomic had rivals, which the first of them did not know */
     bool chose_order;           /* `shuffle` had a say */
     const struct dt_ir_op *overflow; /* the first signed 32-bit sum or product that wrapped */
-    bool may_load_early; /* a pipelined loop loaded what it had written, with no barrier between */
+    bool may_load_early; /* a pipelined loop loaded what was written, with no barrier between */
     bool has_negative_origin; /* of a descriptor's tile */
     size_t awaited_buffers;   /* of LDS: each was in a copy, and nothing has used it since */
 

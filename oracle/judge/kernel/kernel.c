@@ -218,7 +218,7 @@ static bool is_excused(struct session *session, const struct dt_kernel_run *sour
              "between");
     else if (source->launch.may_load_early && !dt_kernel_is_ttgir(session->any->ir))
         drop(session, "the source races with itself",
-             "a pipelined loop loads what it has stored, with no barrier between");
+             "a pipelined loop loads what was stored, with no barrier between");
     else if (machine->notes.is_race && source->launch.awaited_buffers > 0)
         drop(session, "the source lets go of LDS with a copy in flight",
              "a buffer lives until its last use, and that is a copy into or out of it");
