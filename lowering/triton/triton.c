@@ -70,8 +70,8 @@ static bool compile(struct dt_python_target *triton, const struct dt_case *any,
     json_t *request = request_for(any);
     if (own->wants_fresh_process) json_object_set_new(request, "fresh", json_true());
     own->wants_fresh_process = false;
-    if (!dt_python_ask(triton, request, triton->head.options.timeout_seconds,
-                       &dt_kernel_family, answer, arena, error))
+    if (!dt_python_ask(triton, request, triton->head.options.timeout_seconds, &dt_kernel_family,
+                       answer, arena, error))
         return false;
     if (answer->kind == DT_ANSWER_CRASHED && strstr(answer->text, "; it said: ") == NULL)
         name_the_pass(triton, any, answer, arena);
