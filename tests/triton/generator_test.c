@@ -173,6 +173,13 @@ static struct dt_match triaged(const struct dt_triage *triage, const char *line)
     return match;
 }
 
+static struct dt_entry *stored(struct dt_ledger *ledger, const char *cause) {
+    struct dt_entry *entry = dt_ledger_enter(
+        ledger, &(struct dt_signature){"kernel", triton()->name, DT_WRONG_VALUE, cause});
+    entry->is_stored = true;
+    return entry;
+}
+
 static void forget(const struct dt_finding *finding, void *context) {
     (void)finding;
     (void)context;
@@ -184,10 +191,7 @@ static void a_known_cause_does_not_hide_another_in_a_kernel_that_has_its_operati
     struct dt_ledger ledger = {0};
     struct dt_tally tally = {0};
     const struct dt_triage triage = {&(struct dt_harness){triton()}, &ledger, &tally, forget};
-    struct dt_entry *common =
-        dt_ledger_enter(&ledger, &(struct dt_signature){"kernel", triton()->name, DT_WRONG_VALUE,
-                                                        "make_llir: tt.addptr"});
-    common->is_stored = true;
+    struct dt_entry *common = stored(&ledger, "make_llir: tt.addptr");
     common->resembling = 1; /* so the next look-alike is no sample */
     const char *line =
         test_expect(0, "grep -m1 div-negative \"$SOURCE/corpus/kernel/triton.jsonl\"");
@@ -206,10 +210,7 @@ static void a_kernel_that_turns_out_familiar_is_only_counted(void **state) {
     struct dt_ledger ledger = {0};
     struct dt_tally tally = {0};
     const struct dt_triage triage = {&(struct dt_harness){triton()}, &ledger, &tally, forget};
-    struct dt_entry *known =
-        dt_ledger_enter(&ledger, &(struct dt_signature){"kernel", triton()->name, DT_WRONG_VALUE,
-                                                        "make_llir: tt.load with a varying other"});
-    known->is_stored = true;
+    struct dt_entry *known = stored(&ledger, "make_llir: tt.load with a varying other");
     test_write(
         "k.ttir",
         "!t = tensor<1024xi32>\n!p = tensor<1024x!tt.ptr<i32>>\n"

@@ -45,6 +45,11 @@ static bool works_on(const char *text, const char *name, const char *type) {
     return false;
 }
 
+/* LLVM has no 8-bit float, so Triton does the work itself. */
+static bool computes_on_bytes(const char *name, const char *text) {
+    return dt_starts_with(name, "math.") && works_on(text, name, "f8E");
+}
+
 enum fill { FILL_ZERO, FILL_UNIFORM, FILL_VARYING };
 
 static const char *line_at(const char *at, struct dt_arena *arena) {
@@ -78,15 +83,14 @@ static enum fill fill_in(const char *text, struct dt_arena *arena) {
 }
 
 static size_t rank_of(const char *name, const char *text, enum fill fill) {
-    /* LLVM has no such type, so Triton does the work itself. */
-    if (dt_starts_with(name, "math.") && works_on(text, name, "f8E")) return 0;
+    if (computes_on_bytes(name, text)) return 0;
     if (strcmp(name, "tt.load") == 0 && fill != FILL_ZERO)
         return fill == FILL_VARYING ? UNLISTED : FILLED;
     if (dt_is_among(ranks[UNNAMED], name) ||
         (strcmp(name, "tt.bitcast") == 0 && !works_on(text, name, "tt.ptr")))
         return UNNAMED;
     for (size_t i = 0; i < UNNAMED; i++)
-        if (i != UNLISTED && i != FILLED && dt_is_among(ranks[i], name)) return i;
+        if (dt_is_among(ranks[i], name)) return i;
     return UNLISTED;
 }
 
@@ -119,7 +123,7 @@ static const char *kind_of(const char *name, const struct dt_kernel_case *kernel
                            enum fill fill, struct dt_arena *arena) {
     if (strcmp(name, "tt.fp_to_fp") == 0) return casts_in(text, arena);
     if (strcmp(name, "tt.dot") == 0) return product_in(kernel, text, arena);
-    if (dt_starts_with(name, "math.") && works_on(text, name, "f8E")) return " of 8-bit floats";
+    if (computes_on_bytes(name, text)) return " of 8-bit floats";
     if (strcmp(name, "tt.load") != 0) return "";
     return fill == FILL_VARYING ? " with a varying other" : " with other";
 }
